@@ -5,7 +5,7 @@ from functools import partial
 
 from benchmarks.report import cpu_seconds, report
 from rlteach import backgammon as bg
-from rlteach.pictures.canvas import Canvas
+from rlteach.display.pictures.canvas import Canvas
 
 
 def seconds_to_overtake(seed: int) -> float:

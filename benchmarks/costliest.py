@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from rlteach.labs.lab import Lab, open_labs
+from rlteach.display.labs.lab import Lab, open_labs
 
 
 def seconds(lab: Lab, settings: dict[str, Any]) -> float:

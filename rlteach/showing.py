@@ -9,7 +9,7 @@ class Pictured:
     """Something that shows itself as a picture when it ends a notebook cell."""
 
     def _repr_png_(self) -> Any:
-        from rlteach.pictures.defaults import show
+        from rlteach.display.pictures.defaults import show
 
         return show(self)._repr_png_()
 

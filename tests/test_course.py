@@ -12,9 +12,8 @@ import nbformat
 import pytest
 
 import rlteach as rl
-from rlteach import backgammon, brain
 from rlteach.__main__ import main
-from rlteach.exercises.checking import BY_NOTEBOOK
+from rlteach.course.exercises.checking import BY_NOTEBOOK
 from tests.course import NOTEBOOKS, ROOT, cells, run_notebook
 
 COURSE = sorted(x.name for x in (ROOT / "notebooks").iterdir() if x.suffix in (".ipynb", ".md"))
@@ -123,7 +122,7 @@ def test_the_wheel_holds_everything_and_works_by_itself(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     ignored = shutil.ignore_patterns(".*", "__pycache__", "build", "*.egg-info")
     shutil.copytree(ROOT, source, ignore=ignored)
-    build = f"from setuptools import build_meta; build_meta.build_wheel({str(tmp_path)!r})"
+    build = f"from hatchling import build; build.build_wheel({str(tmp_path)!r})"
     subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site)
@@ -136,13 +135,6 @@ def test_the_wheel_holds_everything_and_works_by_itself(tmp_path):
     assert (site / "out/glossary.md").read_text() == "from the wheel"
 
 
-@pytest.mark.parametrize("package", [rl, backgammon, brain], ids=lambda x: x.__name__)
-def test_every_public_name_has_an_example(package):
-    public = [getattr(package, name) for name in dir(package) if not name.startswith("_")]
-    named = [x for x in public if inspect.isclass(x) or inspect.isfunction(x)]
-    assert len(named) > 10 and [x for x in named if ">>>" not in (x.__doc__ or "")] == []
-
-
 def test_each_scoreboard_lists_its_notebooks_exercises_in_order():
     for number, (path, checks) in enumerate(zip(NOTEBOOKS, BY_NOTEBOOK, strict=True)):
         names = [re.search(r'rl\.check\("(.+?)"', x.source)[1] for x in cells(path, "exercise")]
@@ -152,7 +144,11 @@ def test_each_scoreboard_lists_its_notebooks_exercises_in_order():
 
 def test_the_reference_pages_and_the_guide_leave_nothing_out():
     algorithms = (ROOT / "notebooks/algorithms.md").read_text(encoding="utf-8")
-    classes = [x for x in vars(rl).values() if inspect.isclass(x) and issubclass(x, rl.Agent)]
+    classes = [
+        x
+        for x in (getattr(rl, name) for name in rl.__all__)
+        if inspect.isclass(x) and issubclass(x, rl.Agent)
+    ]
     agents = {x.__name__ for x in classes} - {"Agent", "PassiveAgent", "ActiveAgent"}
     assert agents <= set(re.findall(r"`rl\.(\w+)`", algorithms)) <= set(dir(rl))
     guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")

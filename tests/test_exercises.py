@@ -8,7 +8,7 @@ import pytest
 import rlteach as rl
 from rlteach import backgammon as bg
 from rlteach import brain
-from rlteach.exercises.checking import CHECKS
+from rlteach.course.exercises.checking import CHECKS
 from tests.course import NOTEBOOKS, cells, run_cell, solutions
 from tests.exercise_answers import ALSO_RIGHT, MISTAKES
 

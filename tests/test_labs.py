@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 import rlteach as rl
-from rlteach.pictures import theme
-from rlteach.pictures.canvas import Canvas
+from rlteach.display.pictures import theme
+from rlteach.display.pictures.canvas import Canvas
 from tests import maps
 
 

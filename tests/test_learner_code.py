@@ -39,7 +39,7 @@ def train(agent, compiled=True, **options):
 
 @pytest.fixture
 def always_worth_compiling(monkeypatch):
-    monkeypatch.setattr("rlteach.training.runner.COMPILE_SECONDS", 0)
+    monkeypatch.setattr("rlteach.engine.runner.COMPILE_SECONDS", 0)
 
 
 def test_a_class_redefined_under_its_old_name_runs_its_new_code(notebook):

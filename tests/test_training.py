@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import rlteach as rl
-from rlteach import waiting
+from rlteach import progress_bars
 from tests import maps
 
 AGENTS = {
@@ -135,10 +135,10 @@ def test_long_work_shows_progress_and_obeys_an_interrupt(compiled):
         sent.append(time.monotonic())
         signal.raise_signal(signal.SIGINT)
 
-    token = waiting.lab_report.set(interrupt_once_shown)
+    token = progress_bars.lab_report.set(interrupt_once_shown)
     with pytest.raises(KeyboardInterrupt):
         rl.train(world, rl.TD(), 100_000, runs=4, compiled=compiled)
-    waiting.lab_report.reset(token)
+    progress_bars.lab_report.reset(token)
     assert time.monotonic() - sent[0] < 0.5
     assert lines[0].startswith("Training") and lines[-1] == ""
     time.sleep(0.5)

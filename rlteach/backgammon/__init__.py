@@ -17,13 +17,13 @@ from rlteach.backgammon.training import train
 from rlteach.showing import lazy_names
 
 if TYPE_CHECKING:
-    from rlteach.labs.backgammon import play, watch
-    from rlteach.pictures.backgammon import BoardPicture, strength_curves
+    from rlteach.display.labs.backgammon import play, watch
+    from rlteach.display.pictures.backgammon import BoardPicture, strength_curves
 
 __getattr__, __dir__ = lazy_names(
     globals(),
     {
-        "labs.backgammon": ["play", "watch"],
-        "pictures.backgammon": ["BoardPicture", "strength_curves"],
+        "display.labs.backgammon": ["play", "watch"],
+        "display.pictures.backgammon": ["BoardPicture", "strength_curves"],
     },
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rlteach import waiting
+from rlteach import progress_bars
 from rlteach.arrays import Ints
 from rlteach.backgammon.board import Board
 from rlteach.backgammon.game import Game
@@ -83,7 +83,7 @@ def match(player: Any, opponent: Any = None, games: int = 1000, seed: int = 0) -
         play = compile_call(play_game, game, *players)
     else:
         play = partial(play_game, game, *map(_InPython, players))
-    return Match(np.array([play() for _ in waiting.counted(games, "Match")]))
+    return Match(np.array([play() for _ in progress_bars.counted(games, "Match")]))
 
 
 @dataclass

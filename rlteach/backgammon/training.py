@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rlteach import waiting
-from rlteach.agents.traces import trace_decay
+from rlteach import progress_bars
+from rlteach.algorithms.traces import trace_decay
 from rlteach.backgammon.network import Network, require_network
 from rlteach.backgammon.self_play import SelfPlay
 from rlteach.compiler import compile_call
@@ -57,8 +57,8 @@ def play_itself(network: Network, games: int, seed: int, lam: float, alpha: Step
     rng = np.random.Generator(dice)
     learner = SelfPlay(network, trace_decay(lam), rng)
     play, start = compile_call(SelfPlay.play_game, learner, 0.0), dice.state
-    describe = lambda: f"Self-play {waiting.bar((network.games - first) / games)}"  # noqa: E731
-    with waiting.progress(describe) as tick:
+    describe = lambda: f"Self-play {progress_bars.bar((network.games - first) / games)}"  # noqa: E731
+    with progress_bars.progress(describe) as tick:
         for block in range(first, first + games, CHECK_EVERY):
             sound = network.w.copy()
             for game in range(block, min(block + CHECK_EVERY, first + games)):

@@ -14,13 +14,13 @@ from rlteach.brain.task import Task
 from rlteach.showing import lazy_names
 
 if TYPE_CHECKING:
-    from rlteach.pictures.circuit import CircuitDiagram
-    from rlteach.pictures.recordings import Raster, dopamine_map, rate_curves
+    from rlteach.display.pictures.circuit import CircuitDiagram
+    from rlteach.display.pictures.recordings import Raster, dopamine_map, rate_curves
 
 __getattr__, __dir__ = lazy_names(
     globals(),
     {
-        "pictures.circuit": ["CircuitDiagram"],
-        "pictures.recordings": ["Raster", "dopamine_map", "rate_curves"],
+        "display.pictures.circuit": ["CircuitDiagram"],
+        "display.pictures.recordings": ["Raster", "dopamine_map", "rate_curves"],
     },
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rlteach import waiting
+from rlteach import progress_bars
 from rlteach.arrays import Floats
 from rlteach.brain.cells import BASELINE, BURST
 from rlteach.brain.critic import NAMES, Critic
@@ -80,7 +80,7 @@ def condition(
     timetable = Timetable(protocol, or_usual(circuit))
     session = _Session(timetable, np.random.default_rng(whole("The seed", seed, 0)))
     run_trial = compile_call(_Session.run_trial, session, 0)
-    for trial in waiting.counted(len(timetable.trials), "Trials"):
+    for trial in progress_bars.counted(len(timetable.trials), "Trials"):
         run_trial(trial)
     rates = {name: session.rates[:, :, i] for i, name in enumerate(NAMES)}
     rates["cortex"] = np.sign(session.firing.max(axis=2, initial=-1) + 1.0)[session.kinds]

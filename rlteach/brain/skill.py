@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlteach import waiting
+from rlteach import progress_bars
 from rlteach.arrays import Bools, Floats, Ints
 from rlteach.brain.actor import ACTIONS, SIZES, STATES, Actor
 from rlteach.brain.critic import NAMES
@@ -50,7 +50,7 @@ def learn_skill(
     chosen = np.empty((runs, trials, STATES), dtype=np.int64)
     critic_rates, actor_rates = (np.empty((trials, steps, n)) for n in (len(NAMES), WIDTH))
     rngs = np.random.default_rng(whole("The seed", seed, 0)).spawn(runs)
-    for run in waiting.counted(runs, "Runs"):
+    for run in progress_bars.counted(runs, "Runs"):
         kept = [x if run == 0 else x[:, :0] for x in (critic_rates, actor_rates)]
         practise = compile_call(_practise, Task(circuit, right, rngs[run]), chosen[run], *kept, 0)
         for first in range(0, trials, AT_A_TIME):

@@ -18,7 +18,7 @@ import numpy as np
 
 from rlteach.compiler.layout import NUMBERS, Layout, Packed, kind_of
 from rlteach.compiler.sources import digest, options_of, outside_values, read, without_super
-from rlteach.waiting import start, wait_for
+from rlteach.interrupts import start, wait_for
 
 PYTHON_ONLY = object()  # stands in for a value that compiled code must not use
 LIBRARIES = {"builtins", "math", "numpy"}

@@ -5,7 +5,7 @@ from typing import Any
 
 import nbformat
 
-from rlteach.labs.status import WIDGET_VIEW
+from rlteach.display.labs.status import WIDGET_VIEW
 
 
 def read(path: Path) -> Any:
