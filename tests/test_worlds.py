@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 
@@ -100,3 +102,27 @@ def test_tables_behave_as_dicts_and_explain_a_wrong_key(world, policy):
 def test_an_impossible_trial_is_refused(world, states, message):
     with pytest.raises(ValueError, match=message):
         rl.Trial(world, states)
+
+
+def test_each_state_has_its_own_actions():
+    table = {
+        "home": {"nap": [(1, "end", 1)], "walk": [(1, "shop", -1)]},
+        "shop": {"buy": [(1, "end", 5)], "walk": [(1, "home", -1)]},
+    }
+    world = rl.World(table, "home", {"end": 0})
+    assert world.offered[1, : world.n_choices[1]].tolist() == [1, 2]
+    assert dict(rl.solve(world).policy) == {"home": "walk", "shop": "buy"}
+    assert rl.solve(world).utilities["home"] == 4
+
+
+def test_another_discount_gives_the_world_that_was_made_with_it(world):
+    changed, made = world.discounted(0.5), rl.four_by_three(gamma=0.5)
+    assert np.array_equal(changed.model.reward, made.model.reward) and world.gamma == 1
+    assert rl.solve(changed).utilities == rl.solve(made).utilities
+
+
+def test_two_cars_are_two_cars():
+    first, rng = rl.mountain_car(), np.random.default_rng(0)
+    for second in (rl.mountain_car(), copy.deepcopy(first)):
+        first.begin(rng)
+        assert second.position == 0 != first.position and second.states is first.states

@@ -208,7 +208,7 @@ def _first_policy(world: World, start: PolicyLike) -> Floats:
             f"No exit can be reached from {world.states[actions.argmin()]!r}, so at γ = 1 an "
             "episode there never ends. Open a way to an exit, or use a γ below 1."
         )
-    return Policy.from_numbers(world, np.maximum(actions, 0)).table
+    return Policy.from_numbers(world, np.where(actions < 0, world.offered[:, 0], actions)).table
 
 
 def require_finite_utilities(world: World) -> None:

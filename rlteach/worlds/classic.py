@@ -8,6 +8,7 @@ from rlteach.arrays import Floats
 from rlteach.validation import number, whole
 from rlteach.worlds.grid import GridWorld
 from rlteach.worlds.maps import MAX_CELLS
+from rlteach.worlds.model import freeze
 from rlteach.worlds.world import State, Table, World
 
 
@@ -110,7 +111,7 @@ class NoisyWorld(World):
 
     def step(self, s: int, a: int, rng: np.random.Generator) -> tuple[float, int, bool]:
         r, s_next, ended = super().step(s, a, rng)
-        return r + self.noise[s] * rng.standard_normal(), s_next, ended
+        return r + self.noise[s] * rng.normal(), s_next, ended
 
 
 def maximisation_bias(actions: int = 10, mean: float = -0.1, noise: float = 1.0) -> World:
@@ -128,4 +129,5 @@ def maximisation_bias(actions: int = 10, mean: float = -0.1, noise: float = 1.0)
     }
     world = NoisyWorld(table, "A", {"end": 0})
     world.noise = np.array([0, number("The noise", noise, low=0), 0])
+    freeze(world.noise)
     return world

@@ -1,6 +1,9 @@
 """The sparse table behind every world, and behind what an agent has learned about one."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from rlteach.arrays import Floats
 from rlteach.validation import fits_in_memory
@@ -23,6 +26,12 @@ class Model:
         self.next_state = np.zeros(shape, dtype=np.int64)
         self.reward = np.zeros(shape)
         self.ended = np.zeros(shape, dtype=np.bool_)
+
+
+def freeze(*arrays: NDArray[Any]) -> None:
+    """Make arrays read-only, so that runs and agents can share them."""
+    for array in arrays:
+        array.flags.writeable = False
 
 
 def draw(probabilities: Floats, rng: np.random.Generator) -> int:

@@ -1,11 +1,13 @@
 """The mountain car, whose position and velocity are real numbers."""
 
+import copy
 import math
 from functools import cache
 
 import numpy as np
 
 from rlteach.validation import whole
+from rlteach.worlds.model import freeze
 from rlteach.worlds.world import SimulatedWorld
 
 LEFT, FLAG, TOP_SPEED = -1.2, 0.5, 0.07
@@ -29,6 +31,7 @@ class MountainCar(SimulatedWorld):
         middles = (np.arange(n) + 0.5) / n
         self.positions = LEFT + (FLAG - LEFT) * middles
         self.velocities = TOP_SPEED * (2 * middles - 1)
+        freeze(self.positions, self.velocities)
         cells = [(x, v) for v in self.velocities.tolist() for x in self.positions.tolist()]
         why = "the car's position and velocity are real numbers"
         super().__init__([*cells, "flag"], ["left", "coast", "right"], {"flag": 0}, 1, why)
@@ -60,7 +63,7 @@ def mountain_car(resolution: int = 64) -> MountainCar:
     >>> mountain_car().n_states
     4097
     """
-    return _made(whole("The resolution", resolution, 2, 300))
+    return copy.deepcopy(_made(whole("The resolution", resolution, 2, 300)))
 
 
 _made = cache(MountainCar)

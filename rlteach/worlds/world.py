@@ -1,5 +1,6 @@
 """A Markov decision process whose states and actions have names."""
 
+import copy
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, NoReturn, Self
@@ -8,10 +9,11 @@ import numpy as np
 
 from rlteach.arrays import Bools, Ints
 from rlteach.showing import Pictured
-from rlteach.validation import number
-from rlteach.worlds.model import Model, draw
+from rlteach.validation import number, whole
+from rlteach.worlds.model import Model, draw, freeze
 
 LARGEST_REWARD = 10**9
+FIXED = {"states", "actions", "exits", "cells", "model", "_index"}  # shared by a world's copies
 
 State = Hashable
 Table = Mapping[Any, Mapping[Any, Iterable[tuple[float, Any, float]]]]
@@ -36,7 +38,8 @@ class World(Pictured):
     has_table = True
     needs_python = False
     truncated = False  # whether the world itself has just cut the episode off
-    max_steps: int | None = None  # its own step limit, if it has one
+    max_steps: int | None = None  # where episodes are cut off, unless `train` is told otherwise
+    time_limit: int | None = None  # a Gymnasium environment's, which always holds
 
     def __init__(
         self, table: Table, start: State, exits: Mapping[Any, float] | None = None, gamma: float = 1
@@ -48,12 +51,10 @@ class World(Pictured):
         if not actions:
             raise ValueError("The table needs at least one state with an action.")
         self._name([*table, *exits], actions, exits)
-        for state, row in table.items():
-            if not row or set(row) != set(actions[: len(row)]):
-                raise ValueError(
-                    f"{state!r} has the actions {list(row)}. Each state needs all of {actions}, or "
-                    "the first few of them."
-                )
+        if idle := [state for state, row in table.items() if not row]:
+            raise ValueError(
+                f"{idle[0]!r} has no actions. List it in exits."
+            )
         rows = {(s, a): list(outcomes) for s in table for a, outcomes in table[s].items()}
         width = max(map(len, rows.values()))
         model = Model(len(self.states), len(actions), width, discount(gamma))
@@ -73,14 +74,15 @@ class World(Pictured):
         self.payoff = np.zeros(self.n_states)
         for state, pays in self.exits.items():
             self.is_exit[self._index[state]], self.payoff[self._index[state]] = True, pays
-        self._offer(np.full(self.n_states, self.n_actions))
+        self._offer(np.ones((self.n_states, self.n_actions), dtype=np.bool_))
         self.cells: dict[State, tuple[int, int]] = {}  # where to draw each state, if anywhere
 
-    def _offer(self, n_choices: Ints) -> None:
-        """State s offers the first `n_choices[s]` actions."""
-        self.n_choices = n_choices
-        self.available: Bools = np.arange(self.n_actions) < n_choices[:, None]
-        self.n_choices.flags.writeable = False  # agents share it
+    def _offer(self, available: Bools) -> None:
+        """`available[s, a]` says whether s offers a; `offered[s, :n_choices[s]]` lists those a."""
+        self.available = available
+        self.n_choices: Ints = available.sum(axis=1)
+        self.offered: Ints = np.argsort(~available, axis=1, kind="stable")
+        freeze(self.available, self.n_choices, self.offered, self.is_exit, self.payoff)
 
     def _fill(self, model: Model, state: State, action: Any, outcomes: Sequence[Any]) -> None:
         s, a = self.index(state), self.action_index(action)
@@ -99,20 +101,43 @@ class World(Pictured):
             raise ValueError(f"The probabilities for {where} add up to {total:g}, not 1.")
 
     def _adopt(self, model: Model, starts: Mapping[Any, float]) -> None:
-        # Algorithms know one convention: a step pays r, and nothing follows a step that ends the
-        # episode. So the step into an exit also carries the exit's discounted payoff.
         model.ended |= self.is_exit[model.next_state] & (model.probability > 0)
-        model.reward += model.gamma * self.payoff[model.next_state] * model.ended
-        if np.abs(model.reward).max() > LARGEST_REWARD:
-            raise ValueError(f"A reward must be between ±{LARGEST_REWARD:,}. Scale them all down.")
-        self.model, self._gamma, self.max_outcomes = model, model.gamma, model.max_outcomes
-        self._offer(np.where(self.is_exit, self.n_actions, (model.n_outcomes > 0).sum(axis=1)))
+        self.model, self.max_outcomes, self._step_rewards = model, model.max_outcomes, model.reward
+        freeze(model.n_outcomes, model.probability, model.next_state, model.reward, model.ended)
+        self._discount(model.gamma)
+        self._offer((model.n_outcomes > 0) | self.is_exit[:, None])
         weights = np.array(list(starts.values()), dtype=float)
         self.start_chances = weights / weights.sum()
         self._start_odds = weights / weights.max(initial=0)
         self.starts: Ints = np.array([self.index(state) for state in starts], dtype=np.int64)
         if self.is_exit[self.starts].any():
             raise ValueError("The start is an exit, so there would be nothing to do.")
+        freeze(self.start_chances, self._start_odds, self.starts)
+
+    def _discount(self, gamma: float) -> None:
+        # Algorithms know one convention: a step pays r, and nothing follows a step that ends the
+        # episode. So the step into an exit also carries the exit's discounted payoff.
+        self.model = model = copy.copy(self.model)
+        model.gamma = self._gamma = gamma
+        model.reward = self._step_rewards + gamma * self.payoff[model.next_state] * model.ended
+        freeze(model.reward)
+        if np.abs(model.reward).max() > LARGEST_REWARD:
+            raise ValueError(f"A reward must be between ±{LARGEST_REWARD:,}. Scale them all down.")
+
+    def discounted(self, gamma: float) -> Self:
+        """The same world with another γ."""
+        if discount(gamma) == self.gamma:
+            return self
+        world = copy.copy(copy.deepcopy(self))
+        world._discount(float(gamma))
+        return world
+
+    def step_limit(self, max_steps: int | None = None) -> int:
+        """How many steps an episode may take. Nobody can ask for more than the `time_limit`."""
+        if max_steps is None:
+            max_steps = self.max_steps or self.time_limit or max(10_000, 100 * self.n_states)
+        asked = whole("max_steps", max_steps, high=1e7)
+        return min(asked, self.time_limit or asked)
 
     @property
     def gamma(self) -> float:
@@ -163,8 +188,8 @@ class World(Pictured):
         return model.reward[s, a, k], _unsigned(model.next_state[s, a, k]), model.ended[s, a, k]
 
     def require_action(self, s: int, a: int) -> None:
-        if a not in range(self.n_choices[s]):
-            raise ValueError("act() must return an action's number, from 0 to the last on offer.")
+        if a < 0 or a >= self.n_actions or not self.available[s, a]:
+            raise ValueError("act() must return the number of an action that is on offer.")
 
     def require_start(self) -> None:
         if not len(self.starts):
@@ -174,8 +199,15 @@ class World(Pictured):
         more = ", ..." if self.n_states > 12 else ""
         return f"The states are {', '.join(map(repr, self.states[:12]))}{more}."
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return self  # a world never changes, so all the copies of an agent can share it
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        if (type(self).begin, type(self).step) == (World.begin, World.step):
+            return self  # these two change nothing, so every run can share the world
+        memo[id(self)] = twin = copy.copy(self)
+        for name, value in vars(self).items():
+            read_only = isinstance(value, np.ndarray) and not value.flags.writeable
+            if not read_only and name not in FIXED:
+                setattr(twin, name, copy.deepcopy(value, memo))
+        return twin
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.n_states} states, γ = {self.gamma:g}>"
@@ -197,6 +229,9 @@ class SimulatedWorld(World):
     ) -> None:
         self._name(states, actions, exits)
         self.why, self._gamma = why, discount(gamma)
+
+    def _discount(self, gamma: float) -> None:
+        self._gamma = gamma
 
     def __getattr__(self, name: str) -> NoReturn:
         if name in ("model", "starts"):

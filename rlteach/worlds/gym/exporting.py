@@ -1,9 +1,9 @@
 """Hand out one of our worlds as a Gymnasium environment."""
 
+import copy
 from typing import Any
 
 import gymnasium
-import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
 from rlteach.worlds.world import World
@@ -25,7 +25,7 @@ def to_gymnasium(world: World) -> "WorldEnv":
 class WorldEnv(gymnasium.Env[Any, Any]):
     def __init__(self, world: World) -> None:
         world.require_start()
-        self.world = world
+        self.world = copy.deepcopy(world)
         self.observation_space = gymnasium.spaces.Discrete(world.n_states)
         self.action_space = gymnasium.spaces.Discrete(world.n_actions)
         self.spec = EnvSpec("rlteach/World-v0", f"{__name__}:WorldEnv", kwargs={"world": world})
@@ -45,7 +45,9 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         if not self.action_space.contains(action):
             raise ValueError(f"An action is a number from 0 to {self.world.n_actions - 1}.")
         # Gymnasium offers every action everywhere, so a state with fewer repeats its own.
-        a = int(np.mod(action, self.world.n_choices[self.s]))
+        a = int(action)
+        if not self.world.available[self.s, a]:
+            a = int(self.world.offered[self.s, a % self.world.n_choices[self.s]])
         r, s_next, ended = self.world.step(self.s, a, self.np_random)
         self.s, self.steps = None if ended else int(s_next), self.steps + 1
         truncated = bool(self.world.truncated) or self.steps == self.world.max_steps

@@ -30,6 +30,7 @@ def from_gymnasium(env: Any, gamma: float = 1.0) -> World:
         raise TypeError('from_gymnasium takes one environment, such as gymnasium.make("Taxi-v4").')
     states, actions = _members(env.observation_space, "state"), _members(env.action_space, "action")
     stepped = SteppedWorld(env, states, actions, gamma, reason_to_doubt_code(env))
+    stepped.max_steps = stepped.time_limit = _step_limit(env)
     if stepped.why:
         return stepped
     try:
@@ -66,7 +67,7 @@ class _TableWorld(World):
                 ended = [bool(outcome[3] and outcome[0] > 0) for outcome in row]
                 model.ended[self.index(state), self.action_index(action), : len(row)] = ended
         self._adopt(model, starts)
-        self.max_steps = _step_limit(env)
+        self.max_steps = self.time_limit = _step_limit(env)
         if columns := getattr(inner, "ncol", None) or getattr(inner, "shape", [None])[-1]:
             top = math.ceil(len(states) / columns)
             self.cells = {x: (s % columns + 1, top - s // columns) for s, x in enumerate(states)}
