@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from rlteach.course import files
+from rlteach.course import files, upgrade
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -22,7 +22,9 @@ def main(argv: list[str] | None = None) -> None:
 def _carry_out(options: argparse.Namespace, for_jupyter: list[str]) -> None:
     folder = options.folder
     if options.command in ("lab", "copy"):
-        print(files.copy_course(folder), flush=True)  # JupyterLab may run for hours
+        print(upgrade.copy_course(folder), flush=True)  # JupyterLab may run for hours
+    elif options.command == "upgrade":
+        print(upgrade.upgrade(folder))
     elif options.command == "handout":
         from rlteach.course.handout import write_handouts
 
@@ -49,6 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     for name, folder, purpose in [
         ("lab", "rlteach-course", "put the course in a folder, and open it in JupyterLab"),
         ("copy", "rlteach-course", "put the course in a folder; nothing is ever overwritten"),
+        ("upgrade", "rlteach-course", "bring a folder up to date, with your work carried over"),
         ("handout", "rlteach-handout", "write student copies, without solutions or explanations"),
         ("slides", "rlteach-slides", "export one lecture as slides"),
         ("site", "rlteach-site", "export the course as linked HTML pages"),
@@ -59,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "folder", nargs="?", type=_path, default=folder, help=f"default: {folder}"
         )
-        if name not in ("lab", "copy"):
+        if name not in ("lab", "copy", "upgrade"):
             where = "a folder with your own edited notebooks"
             command.add_argument(
                 "--from", dest="source", type=_path, default=files.COURSE, help=where

@@ -2,6 +2,7 @@
 
 import linecache
 import re
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +16,13 @@ _numbers = count()
 def cells(path, tag=None):
     found = nbformat.read(path, as_version=4).cells
     return [cell for cell in found if tag is None or tag in cell.metadata.get("tags", [])]
+
+
+@contextmanager
+def edited(path):
+    notebook = nbformat.read(path, as_version=4)
+    yield notebook
+    nbformat.write(notebook, path)
 
 
 def run_cell(source, namespace):

@@ -36,7 +36,7 @@ def test_copy_never_overwrites_and_says_what_it_kept(tmp_path, capsys):
     rlteach("copy", folder)
     said = capsys.readouterr().out
     assert edited.read_text() == "my work" and not (tmp_path / "elsewhere").exists()
-    assert deleted.read_bytes() == NOTEBOOKS[1].read_bytes()
+    assert cells(deleted) == cells(NOTEBOOKS[1])
     assert "Wrote 1 of" in said and edited.name in said and deleted.name not in said
 
 
@@ -44,6 +44,7 @@ def test_copy_never_overwrites_and_says_what_it_kept(tmp_path, capsys):
     ("arguments", "message"),
     [
         (["copy", "a-file"], "a-file"),
+        (["upgrade", "."], "none of the course's notebooks"),
         (["site", "--from", "."], "no notebooks"),
         (["slides", "12"], "exactly one"),
         (["slides", "difference", "a-file"], "a-file"),

@@ -3,16 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
+from rlteach.course import files
 from rlteach.display.labs.status import WIDGET_VIEW
 
 
 def read(path: Path) -> Any:
-    try:
-        notebook = nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is not a notebook: {error}") from error
+    notebook = files.read(path)
     drop_widgets(notebook)
     return notebook
 
@@ -25,7 +21,3 @@ def drop_widgets(notebook: Any) -> None:
             for output in cell.outputs:
                 output.get("data", {}).pop(WIDGET_VIEW, None)
             cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
-
-
-def has_tag(cell: Any, *tags: str) -> bool:
-    return not set(tags).isdisjoint(cell.metadata.get("tags", []))

@@ -9,8 +9,9 @@ from nbconvert import HTMLExporter
 from nbformat.v4 import new_markdown_cell, new_notebook
 
 from rlteach.course import files
+from rlteach.course.files import has_tag
 from rlteach.course.pages import render, title_of, write_pages
-from rlteach.course.reading import has_tag, read
+from rlteach.course.reading import read
 
 LOCAL_LINK = re.compile(r"(\]\([^):]+)\.(?:ipynb|md)(?=[)#])")
 INTRODUCTION = """# Reinforcement learning

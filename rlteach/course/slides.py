@@ -9,8 +9,9 @@ from nbconvert import SlidesExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from rlteach.course import files
+from rlteach.course.files import has_tag
 from rlteach.course.pages import render, write_pages
-from rlteach.course.reading import has_tag, read
+from rlteach.course.reading import read
 
 LINES, LETTERS = 17, 80  # that fit on a slide, and on a line of it
 PICTURE, EQUATION, HEADING = 12, 3, 3  # lines
