@@ -76,13 +76,17 @@ from .exact.solvers import value_iteration as value_iteration
 from .exact.solvers import value_sweeps as value_sweeps
 from .exact.thresholds import best_policies as best_policies
 from .progress_bars import counted as counted
+from .worlds.blackjack import blackjack as blackjack
 from .worlds.classic import baird as baird
+from .worlds.classic import changing_maze as changing_maze
 from .worlds.classic import cliff as cliff
 from .worlds.classic import four_by_three as four_by_three
+from .worlds.classic import gambler as gambler
 from .worlds.classic import maximisation_bias as maximisation_bias
 from .worlds.classic import maze as maze
 from .worlds.classic import open_grid as open_grid
 from .worlds.classic import random_walk as random_walk
+from .worlds.classic import windy as windy
 from .worlds.grid import GridWorld as GridWorld
 from .worlds.gym.exporting import to_gymnasium as to_gymnasium
 from .worlds.gym.importing import from_gymnasium as from_gymnasium
@@ -90,5 +94,6 @@ from .worlds.mountain_car import mountain_car as mountain_car
 from .worlds.policies import Policy as Policy
 from .worlds.policies import random_policy as random_policy
 from .worlds.tables import Utilities as Utilities
+from .worlds.transitions import Normal as Normal
 from .worlds.trials import Trial as Trial
 from .worlds.world import World as World

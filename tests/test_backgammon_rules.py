@@ -72,11 +72,25 @@ def test_the_opening_roll_is_fair_and_never_a_double():
         f"Position ID: {START}",
         f"GNU Backgammon  Position ID: {START}",
         f"{START}:cAkAAAAAAAAA",
+        f"GNUbg ID: {START}:cAkAAAAAAAAA",
+        f"Position ID: {START} Match ID: cAkAAAAAAAAA",
+        f" GNU Backgammon  Position ID: {START}\r\n   Match ID   : cAkAAAAAAAAA\r\n +13-14-15-+",
+        f"{START}\nMatch ID   : cAkAAAAAAAAA",
+        "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10\n\nX:Player 1   O:Player 2",
+        "-b----E-C---eE---c-e----B-:0:0:-1:52:0:0:0:0:10",
         f"\ufeff{START}\u00a0",
     ],
 )
 def test_an_id_is_read_as_people_paste_it(text):
     assert bg.Board.from_id(text) == bg.Board()
+
+
+def test_an_xgid_says_who_is_on_roll():
+    board = bg.Board({1: 3, "bar": 1}, {2: 4, "bar": 2})
+    assert bg.Board.from_id("XGID=bC---------------------d-A:0:0:1:00:0:0:0:0:10") == board
+    assert (
+        bg.Board.from_id("XGID=bC---------------------d-A:1:-1:-1:31:0:0:0:0:10") == board.turned()
+    )
 
 
 def id_of(mover, opponent):
@@ -101,6 +115,8 @@ CLOSED = dict.fromkeys(range(1, 7), 2) | {25: 1}
         (id_of({6: 1}, {19: 1}), "point 6"),
         (id_of({}, {}), "only one can"),
         (id_of(CLOSED, CLOSED), "closed board"),
+        ("XGID=-b----E-C---eE---c-e----B:0:0:1:00", "An XGID is 26"),
+        ("XGID=-P------------------------:0:0:1:00", "mover has 16"),
         (None, "text of 14"),
         ("A" * 10**6, "text of 14"),
     ],

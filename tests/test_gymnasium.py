@@ -1,3 +1,4 @@
+import textwrap
 import warnings
 
 import gymnasium as gym
@@ -8,6 +9,7 @@ from gymnasium.envs.toy_text import FrozenLakeEnv
 from gymnasium.utils.env_checker import check_env
 
 import rlteach as rl
+from rlteach.exact.routes import reachable
 
 TABLES = [
     ("Taxi-v4", {}),
@@ -21,24 +23,22 @@ TABLES = [
 
 
 class Coin(gym.Env):
-    """Publishes a fair coin. With `heads` or `bonus` changed, that is a lie."""
+    """Publishes a table for a fair coin, whatever `heads` is."""
 
     observation_space, action_space = spaces.Discrete(2, start=5), spaces.Discrete(1, start=1)
 
-    def __init__(self, heads=0.5, bonus=0, patience=None):
-        self.heads, self.bonus, self.patience = heads, bonus, patience
+    def __init__(self, heads=0.5):
+        self.heads = heads
         self.P = {5: {1: [(0.5, 6, 1, True), (0.5, 5, 0, False)]}, 6: {1: [(1, 6, 0, True)]}}
 
     def reset(self, *, seed=None, options=None):
         super().reset(seed=seed)
-        self.tosses = 0
         return 5, {}
 
     def step(self, action):
         assert action == 1
-        self.tosses += 1
         won = self.np_random.random() < self.heads
-        return 5 + won, won + self.bonus * (self.tosses > 5), won, self.tosses == self.patience, {}
+        return 5 + won, won, won, False, {}
 
 
 class Thawing(FrozenLakeEnv):
@@ -51,7 +51,7 @@ def test_a_published_table_is_solved_as_it_stands_and_runs_compiled(name, option
     env = gym.make(name, **options)
     world, P = rl.from_gymnasium(env, gamma=0.99), env.unwrapped.P
     U = rl.solve(world).utilities
-    for s in P:
+    for s in np.flatnonzero(reachable(world, world.available)):
         backups = [
             sum(p * (r + 0.99 * U[to] * (not end)) for p, to, r, end in o) for o in P[s].values()
         ]
@@ -99,9 +99,7 @@ def test_our_cliff_is_gymnasium_s():
         ),
         (lambda: gym.make("Blackjack-v1"), "no table"),
         (Thawing, "of its own"),
-        (lambda: Coin(heads=0.55), "disagrees"),
-        (lambda: Coin(bonus=1), "disagrees"),
-        (lambda: Coin(patience=3), "cuts episodes short"),
+        (Coin, "trust_table=True"),
     ],
 )
 def test_a_table_that_is_not_the_whole_truth_is_never_solved(make, why):
@@ -113,8 +111,50 @@ def test_a_table_that_is_not_the_whole_truth_is_never_solved(make, why):
     assert len(first.to_frame()) == 10 and rl.show(first).png
 
 
-def test_an_honest_table_of_anybody_s_is_solved():
-    assert rl.evaluate(rl.from_gymnasium(wrappers.TimeLimit(Coin(), 4)))[5] == pytest.approx(1)
+def test_an_unknown_table_is_solved_on_the_user_s_word():
+    world = rl.from_gymnasium(wrappers.TimeLimit(Coin(), 4), trust_table=True)
+    assert rl.evaluate(world)[5] == pytest.approx(1) and world.step_limit() == 4
+    with pytest.raises(ValueError, match="needs a table"):
+        rl.from_gymnasium("Blackjack-v1", trust_table=True)
+
+
+def test_a_goal_is_worth_nothing_more():
+    assert rl.from_gymnasium("CliffWalking-v1").exits == {47: 0}
+    assert rl.from_gymnasium("Taxi-v4").exits == dict.fromkeys([0, 85, 410, 475], 0)
+
+
+@pytest.mark.parametrize("wrap", [lambda env: env, gym.Wrapper], ids=["table", "stepped"])
+@pytest.mark.parametrize(
+    ("limit", "asked", "steps"), [(5, 1000, 5), (50, 7, 7), (10_050, None, 10_050)]
+)
+def test_the_lower_limit_holds(wrap, limit, asked, steps):
+    world = rl.from_gymnasium(wrap(gym.make("CliffWalking-v1", max_episode_steps=limit)))
+    assert rl.train(world, rl.TD(lambda s: 0), 1, max_steps=asked).steps[0, 0] == steps
+
+
+class Tiring(Coin):
+    """Pays for its first three tosses only, however many episodes they take."""
+
+    tosses = 0
+
+    def step(self, action):
+        self.tosses += 1
+        return 6, (self.tosses <= 3) * (1 + self.np_random.random()), True, False, {}
+
+
+@pytest.mark.parametrize("given", [Tiring, Tiring()], ids=["function", "environment"])
+def test_an_environment_s_memory_is_its_run_s_own(given):
+    world = rl.from_gymnasium(given)
+    first, again = (rl.train(world, rl.QLearning(), 5, runs=3).returns for _ in range(2))
+    assert (first > 0).tolist() == [[True, True, True, False, False]] * 3
+    assert np.array_equal(first, again) and len(set(first[:, 0])) == 3
+
+
+def test_an_environment_that_runs_would_share_is_refused():
+    env = Tiring()
+    for given in (lambda: env, wrappers.TransformReward(env, lambda r: env.tosses)):
+        with pytest.raises(ValueError, match="makes a new environment"):
+            rl.from_gymnasium(given)
 
 
 def test_a_stepped_world_pays_the_wrapper_s_rewards_and_suits_every_agent():
@@ -141,13 +181,15 @@ def test_truncation_bootstraps_and_termination_does_not(wrap):
     assert (one_episode("SFG"), one_episode("SGF")) == ((9, True), (1, False))
 
 
-def test_an_unsupported_space_gets_advice_that_works():
-    with pytest.raises(ValueError, match=r"DiscretizeObservation\(env, bins=10\)"):
-        rl.from_gymnasium(gym.make("MountainCar-v0"))
-    binned = wrappers.DiscretizeObservation(gym.make("MountainCar-v0"), bins=10)
-    assert rl.train(rl.from_gymnasium(binned), rl.Sarsa(), 2).cut_off.all()
-    with pytest.raises(ValueError, match="discrete actions"):
-        rl.from_gymnasium(wrappers.DiscretizeObservation(gym.make("Pendulum-v1"), bins=3))
+@pytest.mark.parametrize("name", ["MountainCar-v0", "CartPole-v1", "Acrobot-v1", "Pendulum-v1"])
+def test_a_continuous_space_gets_advice_that_works(name):
+    scope = {"env": gym.make(name), "gymnasium": gym, "np": np}
+    for _ in range(1 + (name == "Pendulum-v1")):  # its actions are continuous too
+        with pytest.raises(ValueError, match="needs discrete") as refusal:
+            rl.from_gymnasium(scope["env"])
+        exec(textwrap.dedent(str(refusal.value).split("\n", 1)[1]), scope)
+    runs = rl.train(rl.from_gymnasium(scope["env"]), rl.Sarsa(), 1, max_steps=5)
+    assert runs.steps[0, 0] == 5
 
 
 @pytest.mark.parametrize(

@@ -125,3 +125,21 @@ def test_a_100x100_map(cells):
     world = rl.GridWorld(cells)
     exact, swept = rl.solve(world), rl.value_iteration(world)
     assert exact.utilities.array == pytest.approx(swept.utilities.array, abs=1e-6)
+
+
+@pytest.mark.parametrize("slip", [0, 0.2])
+def test_far_from_the_exit_one_action_is_still_best(slip):
+    world = rl.GridWorld("S" + "." * 80 + "+1", step_reward=0, slip=slip, gamma=0.5)
+    for best in (rl.solve(world), rl.policy_iteration(world, "left")):
+        assert all(best.best_actions(state) == ["right"] for state in best.policy)
+        assert best.policy == rl.Policy(world, "right")
+        ratio = 0.5 * (1 - slip) / (1 - 0.5 * slip)
+        assert best.utilities[1, 1] == pytest.approx(ratio**81, rel=1e-9, abs=0)
+
+
+def test_rewards_that_cancel_tie_with_none():
+    table = {
+        "A": {"bet": [(1, "B", 0)], "pass": [(1, "end", 0)]},
+        "B": {"toss": [(0.1, "end", 3), (0.3, "end", -1), (0.6, "end", 0)]},
+    }
+    assert rl.solve(rl.World(table, "A", ["end"])).best_actions("A") == ["bet", "pass"]

@@ -1,7 +1,9 @@
 import copy
 
+import gymnasium
 import numpy as np
 import pytest
+from scipy.sparse import csr_matrix
 
 import rlteach as rl
 
@@ -54,7 +56,7 @@ def test_a_setting_cannot_be_changed_to_no_effect(name):
         ({"A": {"go": [(0.5, "end", 0)]}}, "add up to 0.5"),
         ({"A": {"go": [(1, "B", 0)]}}, "'B' is not a state"),
         ({"A": {"go": [(1, "end")]}}, "probability, next state, reward"),
-        ({"end": {"go": [(1, "end", 0)]}}, "is an exit"),
+        ({"end": {"go": [(1, "end", 1)]}}, "is an exit"),
     ],
 )
 def test_a_bad_table_is_refused(table, message):
@@ -125,4 +127,82 @@ def test_two_cars_are_two_cars():
     first, rng = rl.mountain_car(), np.random.default_rng(0)
     for second in (rl.mountain_car(), copy.deepcopy(first)):
         first.begin(rng)
-        assert second.position == 0 != first.position and second.states is first.states
+        assert second.position == 0 != first.position and second.states == first.states
+
+
+def chances(*probabilities):
+    return rl.World({"A": {"go": [(p, "A", 1) for p in probabilities]}}, gamma=0.5)
+
+
+@pytest.mark.parametrize(
+    "rounded",
+    [np.float32([0.1, 0.9]), [0.33] * 3, [0.333, 0.666], [0.17] * 6, [0.1667] * 6, [0.14] * 7],
+)
+def test_rounded_probabilities_are_taken_as_meant(rounded):
+    assert rl.solve(chances(*rounded)).utilities["A"] == pytest.approx(2, abs=1e-12)
+
+
+@pytest.mark.parametrize("wrong", [[0.3] * 3, [0.8, 0.1, 0.09], [0.999], [0.5, 0.51], [80, 20]])
+def test_a_real_shortfall_is_named(wrong):
+    with pytest.raises(ValueError, match=f"in state 'A' add up to {sum(wrong):.3g}, not 1"):
+        chances(*wrong)
+
+
+def test_starts_and_noisy_rewards_are_drawn_as_the_table_says():
+    table = {"A": {"go": [(1, "end", rl.Normal(10, 2))]}, "B": {"run": [(1, "end", 0)]}}
+    world = rl.World(table, {"A": 0.25, "B": 0.75}, ["end"])
+    returns = rl.train(world, rl.TD(), 20_000).returns
+    noisy = returns[returns != 0]
+    assert rl.evaluate(world)["A"] == 10 and noisy.size == pytest.approx(5000, abs=250)
+    assert (noisy.mean(), noisy.std()) == pytest.approx((10, 2), abs=0.12)
+
+
+@pytest.mark.parametrize("exits", [[(4, 3)], {(4, 3)}, (4, 3), ((4, 3),), {(4, 3): 0}])
+def test_exits_are_the_same_however_they_are_listed(exits):
+    assert rl.World({(3, 3): {"go": [(1, (4, 3), 1)]}}, (3, 3), exits).exits == {(4, 3): 0}
+
+
+def test_gymnasium_s_table_goes_in_as_it_is():
+    world = rl.World(gymnasium.make("CliffWalking-v1").unwrapped.P, start=36, gamma=0.9)
+    U = rl.solve(world).utilities
+    assert U[36] == pytest.approx(-(1 - 0.9**13) / 0.1) and U[47] == 0
+
+
+FOREST = np.array([[[0.1, 0.9, 0], [0.1, 0, 0.9], [0.1, 0, 0.9]], [[1, 0, 0]] * 3])
+TIMBER = np.array([[0, 0], [0, 1], [4, 2]])
+
+
+@pytest.mark.parametrize(
+    ("P", "R"),
+    [
+        (FOREST, TIMBER),
+        (FOREST.astype(np.float32), TIMBER.tolist()),
+        ([csr_matrix(x) for x in FOREST], TIMBER),
+        (FOREST, np.repeat(TIMBER.T[:, :, None], 3, axis=2)),
+    ],
+)
+def test_pymdptoolbox_s_forest_has_its_published_values(P, R):
+    U = rl.solve(rl.World.from_arrays(P, R, gamma=0.9)).utilities
+    assert list(U.values()) == pytest.approx([26.244, 29.484, 33.484])
+
+
+def test_an_absorbing_state_in_arrays_is_an_exit():
+    world = rl.World.from_arrays([[[0.5, 0.5], [0, 1]]], [1, 0])
+    assert world.exits == {1: 0} and rl.evaluate(world)[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: rl.World((FOREST, TIMBER)), "from_arrays"),
+        (lambda: rl.World.from_arrays(FOREST.transpose(1, 0, 2), TIMBER), "transpose"),
+        (lambda: rl.World.from_arrays(FOREST, TIMBER.T), r"\(3, 2\) for R\[s, a\]"),
+        (lambda: rl.World({"A": {"go": [(1, "A", lambda: 1)]}}), "rl.Normal"),
+        (lambda: rl.World({"A": {"go": [(1, "A", np.nan)]}}), "'go' in state 'A' pays nan"),
+        (lambda: rl.World({"A": {"go": (1, "A", 0)}}), "must be a list of"),
+        (lambda: rl.World({"A": {"go": [(1, "A", 0)]}}, {"A": 0.5}), "starts add up to 0.5"),
+    ],
+)
+def test_a_misshapen_world_is_refused_with_its_cause(make, message):
+    with pytest.raises(ValueError, match=message):
+        make()

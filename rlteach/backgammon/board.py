@@ -41,7 +41,7 @@ class Board(Pictured):
 
     @classmethod
     def from_id(cls, position_id: str) -> "Board":
-        """Read a GNU Position ID, in which the mover is on roll."""
+        """Read a GNU Position ID or an XGID. The side on roll is the mover."""
         return cls.of(_possible(read_id(position_id)))
 
     @classmethod

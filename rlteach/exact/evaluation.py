@@ -6,6 +6,7 @@ from rlteach.algorithms.backups import fill_action_values
 from rlteach.arrays import Bools, Floats
 from rlteach.compiler import compile_call
 from rlteach.exact.routes import links, require_ending
+from rlteach.worlds.model import Model
 from rlteach.worlds.policies import Policy, PolicyLike
 from rlteach.worlds.tables import Utilities
 from rlteach.worlds.world import World
@@ -25,35 +26,36 @@ def evaluate(world: World, policy: PolicyLike = None) -> Utilities:
     return Utilities(world, solve_equations(world, table))
 
 
-def solve_equations(
-    world: World, policy: Floats, states: Bools | None = None, hopeless: float | None = None
-) -> Floats:
-    """Solve U = r + γPU for `states`, counting the rest as 0.
-
-    `policy` may be a stack of policies. They are solved at once, each in its own copy of the world.
-    A state from which the end is too remote to compute is an error, or else is worth `hopeless`.
-    """
-    from scipy.sparse import csc_array
-    from scipy.sparse.linalg import spsolve
-
-    model = world.model
+def solve_equations(world: World, policy: Floats, states: Bools | None = None) -> Floats:
+    """Solve U = r + γPU, the Bellman equations of a policy, for `states`. The rest count as 0."""
     policy = policy if states is None else policy * states[..., None]
-    r = np.einsum("...sa,sa->...s", policy, (model.probability * model.reward).sum(axis=2))
-    sources, targets, chances = links(model, policy)
-    diagonal = np.arange(r.size)
-    places = (np.concatenate([diagonal, sources]), np.concatenate([diagonal, targets]))
-    entries = np.concatenate([np.ones(r.size), -model.gamma * chances])
-    I_minus_gamma_P = csc_array((entries, places), shape=(r.size, r.size))
-    # With a reward of 1 on every step, the same equations give the expected length of an episode.
-    rewards = np.column_stack([r.ravel(), np.ones(r.size)])
-    U, steps = np.reshape(spsolve(I_minus_gamma_P, rewards, "MMD_AT_PLUS_A"), (-1, 2)).T
-    remote = ~(np.abs(steps) < LONGEST_EPISODE) & (model.gamma == 1)
-    if remote.any() and hopeless is None:
+    U, remote = solve_linear(world.model, policy, world.gamma, world.model.reward)
+    if remote.any():
         raise ValueError(
             f"From {world.states[remote.argmax()]!r} this policy all but never ends: it takes over "
             f"{LONGEST_EPISODE:.0e} steps, and rounding would swamp the answer. Use a γ below 1."
         )
-    return np.where(remote, hopeless or 0.0, U).reshape(r.shape)
+    return U
+
+
+def solve_linear(
+    model: Model, policy: Floats, gamma: float, reward: Floats
+) -> tuple[Floats, Bools]:
+    """The utilities of a policy or a stack of them, and where the end is too remote to compute."""
+    from scipy.sparse import csc_array
+    from scipy.sparse.linalg import spsolve
+
+    r = np.einsum("...sa,sa->...s", policy, (model.probability * reward).sum(axis=2))
+    sources, targets, chances = links(model, policy)
+    diagonal = np.arange(r.size)
+    places = (np.concatenate([diagonal, sources]), np.concatenate([diagonal, targets]))
+    entries = np.concatenate([np.ones(r.size), -gamma * chances])
+    I_minus_gamma_P = csc_array((entries, places), shape=(r.size, r.size))
+    # With a reward of 1 on every step, the same equations give the expected length of an episode.
+    rewards = np.column_stack([r.ravel(), np.ones(r.size)])
+    U, steps = np.reshape(spsolve(I_minus_gamma_P, rewards, "MMD_AT_PLUS_A"), (-1, 2)).T
+    remote = ~(np.abs(steps) < LONGEST_EPISODE) & (gamma == 1)
+    return U.reshape(r.shape), remote.reshape(r.shape)
 
 
 def action_values(world: World, U: Floats) -> Floats:

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from rlteach.arrays import Bools, Floats
-from rlteach.exact.evaluation import solve_equations
+from rlteach.exact.evaluation import solve_equations, solve_linear
 from rlteach.exact.routes import leads_to
 from rlteach.exact.solvers import solve
 from rlteach.progress_bars import bar, progress
@@ -51,8 +51,7 @@ def _utilities(world: World, policies: Floats) -> Floats:
     pays = (
         np.einsum("isa,sa->is", policies, (model.probability * abs(model.reward)).sum(axis=2)) > 0
     )
-    stuck = ~leads_to(world, policies, ends)
-    doomed = leads_to(world, policies, stuck & pays)
-    return np.where(
-        doomed, -np.inf, solve_equations(world, policies, ~(stuck | doomed), hopeless=-np.inf)
-    )
+    improper = ~leads_to(world, policies, ends)
+    unbounded = leads_to(world, policies, improper & pays)
+    U, remote = solve_linear(model, policies * ~(improper | unbounded)[..., None], 1, model.reward)
+    return np.where(unbounded | remote, -np.inf, U)

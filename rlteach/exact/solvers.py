@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -10,14 +11,10 @@ import numpy as np
 from rlteach.algorithms.backups import value_sweep
 from rlteach.arrays import Bools, Floats, Ints
 from rlteach.compiler import compile_call
-from rlteach.exact.endless import (
-    TIE,
-    require_ending_is_best,
-    require_improvement_ends,
-    steps_may_pay,
-)
 from rlteach.exact.evaluation import action_values, solve_equations
+from rlteach.exact.improper import require_ending_is_best, require_proper, steps_may_pay
 from rlteach.exact.routes import require_ending, ways_out
+from rlteach.exact.ties import TIE, greedy, reward_sizes
 from rlteach.progress_bars import progress
 from rlteach.showing import Pictured
 from rlteach.validation import fits_in_memory, positive, whole
@@ -51,8 +48,12 @@ class Solution(Pictured):
     def best_actions(self, state: State) -> list[Any]:
         """Every action that is as good as the policy's choice."""
         world = self.policy.world
-        ties = greedy(self.Q)[world.index(state)]
-        return [action for action, tie in zip(world.actions, ties, strict=True) if tie]
+        return [world.actions[a] for a in np.flatnonzero(self._ties[world.index(state)])]
+
+    @cached_property
+    def _ties(self) -> Bools:
+        world = self.policy.world
+        return greedy(world, self.utilities.array, reward_sizes(world, self.policy.table))
 
     def __repr__(self) -> str:
         return f"<Solution of {self.policy.world!r}>"
@@ -93,7 +94,7 @@ def value_iteration(world: World, sweeps: int | None = None, tolerance: float = 
         raise ValueError(
             f"Value iteration has not settled in {limit:,} sweeps. Try rl.solve(world)."
         )
-    actions = _choose(world, greedy(action_values(world, U)))
+    actions = _choose(world, greedy(world, U))
     return Solution(Utilities(world, U), Policy.from_numbers(world, actions), done)
 
 
@@ -145,27 +146,21 @@ def policy_rounds(world: World, policy: Floats) -> Iterator[tuple[Floats, Floats
     while True:
         U = solve_equations(world, policy)
         yield policy, U
-        better = improve(policy, action_values(world, U))
+        better = improve(world, policy, U)
         if np.array_equal(better, policy):
             return
-        require_improvement_ends(world, better)
+        require_proper(world, better)
         policy = better
 
 
-def improve(policy: Floats, Q: Floats) -> Floats:
+def improve(world: World, policy: Floats, U: Floats) -> Floats:
     """Switch to the best action wherever it beats the policy. A tie keeps the old choice."""
-    best = greedy(Q)
+    best = greedy(world, U)
     can_do_better = ((policy > 0) & ~best).any(axis=1)
     better = policy.copy()
     better[can_do_better] = 0
-    better[can_do_better, Q[can_do_better].argmax(axis=1)] = 1
+    better[can_do_better, best[can_do_better].argmax(axis=1)] = 1
     return better
-
-
-def greedy(Q: Floats) -> Bools:
-    """Which actions are best in each state, ties included."""
-    best = Q.max(axis=1, keepdims=True)
-    return np.asarray(best - Q <= TIE * np.abs(best).max())
 
 
 def _head_start(world: World, policy: Floats) -> Floats:
@@ -174,7 +169,7 @@ def _head_start(world: World, policy: Floats) -> Floats:
     for U, change in islice(sweeping, 3 * round(world.n_states**0.5)):  # noqa: B007
         if change < TIE:
             break
-    actions = ways_out(world, greedy(action_values(world, U)))
+    actions = ways_out(world, greedy(world, U))
     return Policy.from_numbers(world, actions).table if (actions >= 0).all() else policy
 
 

@@ -2,22 +2,15 @@
 
 from string import ascii_uppercase
 
-import numpy as np
-
-from rlteach.arrays import Floats
 from rlteach.validation import number, whole
-from rlteach.worlds.grid import GridWorld
-from rlteach.worlds.maps import MAX_CELLS
-from rlteach.worlds.model import freeze
-from rlteach.worlds.world import State, Table, World
+from rlteach.worlds.grid import MOVES, GridWorld
+from rlteach.worlds.map_text import MAX_CELLS
+from rlteach.worlds.transitions import Normal
+from rlteach.worlds.world import State, World
 
 
 def four_by_three(step_reward: float = -0.04, slip: float = 0.2, gamma: float = 1.0) -> GridWorld:
-    """The 4x3 world of Russell and Norvig's *Artificial Intelligence: A Modern Approach*.
-
-    >>> four_by_three().exits
-    {(4, 2): -1.0, (4, 3): 1.0}
-    """
+    """The 4x3 world of Russell and Norvig's *Artificial Intelligence: A Modern Approach*."""
     cells = """
         .  .  .  +1
         .  #  .  -1
@@ -31,9 +24,6 @@ def random_walk(n: int = 5, left: float = 0.0, right: float = 1.0, gamma: float 
 
     It starts in the middle, and its one action steps either way with equal chance. The states are
     letters, or the numbers from 1 if there are more than 26.
-
-    >>> random_walk().states
-    ('A', 'B', 'C', 'D', 'E', 'left', 'right')
     """
     n = whole("The number of states", n, high=MAX_CELLS)
     row: list[State] = ["left", *(ascii_uppercase[:n] if n <= 26 else range(1, n + 1)), "right"]
@@ -46,11 +36,7 @@ def random_walk(n: int = 5, left: float = 0.0, right: float = 1.0, gamma: float 
 
 
 def cliff(slip: float = 0.0, gamma: float = 1.0) -> GridWorld:
-    """Sutton and Barto's cliff: each step costs 1, and a fall costs 100 and leads back to S.
-
-    >>> cliff().outcomes((1, 1), "right")
-    [Outcome(probability=1.0, next_state=(1, 1), reward=-100.0)]
-    """
+    """Sutton and Barto's cliff: each step costs 1, and a fall costs 100 and leads back to S."""
     cells = """
         . . . . . . . . . . . .
         . . . . . . . . . . . .
@@ -61,11 +47,7 @@ def cliff(slip: float = 0.0, gamma: float = 1.0) -> GridWorld:
 
 
 def maze(gamma: float = 0.95) -> GridWorld:
-    """Sutton and Barto's maze for Dyna. Steps are free, so only the discount rewards haste.
-
-    >>> maze().exits
-    {(9, 6): 1.0}
-    """
+    """Sutton and Barto's maze for Dyna. Steps are free, so only the discount rewards haste."""
     cells = """
         . . . . . . . # +1
         . . # . . . . # .
@@ -78,11 +60,7 @@ def maze(gamma: float = 0.95) -> GridWorld:
 
 
 def open_grid(size: int = 10, exit_at: tuple[int, int] | None = None) -> GridWorld:
-    """A square with no walls, in which a trial starts anywhere. Its +1 exit is at the top right.
-
-    >>> open_grid(5, exit_at=(3, 3)).exits
-    {(3, 3): 1.0}
-    """
+    """A square with no walls, in which a trial starts anywhere. Its +1 exit is at the top right."""
     size = whole("The size", size, 2, int(MAX_CELLS**0.5))
     x, y = (whole("A coordinate of the exit", z, 1, size) for z in exit_at or (size, size))
     rows = [["S"] * size for _ in range(size)]
@@ -94,40 +72,72 @@ def baird(gamma: float = 0.99) -> World:
     """Baird's counterexample: "solid" leads to state 7, and "dashed" to any of 1 to 6.
 
     Nothing is ever paid, and it never ends, so episodes are cut off after 100 steps.
-
-    >>> baird().outcomes(3, "solid")
-    [Outcome(probability=1.0, next_state=7, reward=0.0)]
     """
     actions = {"solid": [(1.0, 7, 0.0)], "dashed": [(1 / 6, s, 0.0) for s in range(1, 7)]}
-    world = World(dict.fromkeys(range(1, 8), actions), 7, gamma=gamma)
-    world.max_steps = 100
-    return world
-
-
-class NoisyWorld(World):
-    """A world whose rewards have normal noise, with a standard deviation for each state."""
-
-    noise: Floats
-
-    def step(self, s: int, a: int, rng: np.random.Generator) -> tuple[float, int, bool]:
-        r, s_next, ended = super().step(s, a, rng)
-        return r + self.noise[s] * rng.normal(), s_next, ended
+    return World(dict.fromkeys(range(1, 8), actions), 7, gamma=gamma, max_steps=100)
 
 
 def maximisation_bias(actions: int = 10, mean: float = -0.1, noise: float = 1.0) -> World:
     """From A, "right" ends at once, and "left" leads to B, where every action is a bad gamble.
 
     This is Sutton and Barto's example. A has only those two actions, and B has `actions` of them.
-
-    >>> maximisation_bias().outcomes("B", "left")
-    [Outcome(probability=1.0, next_state='end', reward=-0.1)]
     """
     names = ["left", "right", *range(3, whole("The number of actions", actions, 1, 1000) + 1)]
-    table: Table = {
+    table = {
         "A": {"left": [(1, "B", 0)], "right": [(1, "end", 0)]},
-        "B": {name: [(1, "end", mean)] for name in names[: int(actions)]},
+        "B": {name: [(1, "end", Normal(mean, noise))] for name in names[: int(actions)]},
     }
-    world = NoisyWorld(table, "A", {"end": 0})
-    world.noise = np.array([0, number("The noise", noise, low=0), 0])
-    freeze(world.noise)
-    return world
+    return World(table, start="A", exits=["end"])
+
+
+def changing_maze(shortcut: bool = False, gamma: float = 0.95) -> tuple[GridWorld, GridWorld]:
+    """Sutton and Barto's maze whose wall moves, before and after. The two have the same states.
+
+    The gap on the right closes, and one opens on the left. With `shortcut`, the left gap is always
+    open, and the right one opens too.
+    """
+    cells = """
+        . . . . . . . . +1
+        . . . . . . . . .
+        . . . . . . . . .
+        L # # # # # # # R
+        . . . . . . . . .
+        . . . S . . . . .
+    """
+    left, right = {"L": "floor", "R": "closed"}, {"L": "closed", "R": "floor"}
+    before, after = (left, {"L": "floor", "R": "floor"}) if shortcut else (right, left)
+    return GridWorld(cells, 0, 0, gamma, before), GridWorld(cells, 0, 0, gamma, after)
+
+
+def windy(kings_moves: bool = False) -> World:
+    """Sutton and Barto's windy gridworld: each move costs 1, and the wind blows it upwards."""
+    wind = dict(enumerate([0, 0, 0, 1, 1, 1, 2, 2, 1, 0], start=1))
+    corners = {"up-right": (1, 1), "down-right": (1, -1), "down-left": (-1, -1), "up-left": (-1, 1)}
+    moves = MOVES | corners if kings_moves else MOVES
+
+    def landing(x: int, y: int, dx: int, dy: int) -> tuple[int, int]:
+        return min(max(x + dx, 1), 10), min(max(y + dy + wind[x], 1), 7)
+
+    table = {
+        (x, y): {name: [(1, landing(x, y, *move), -1)] for name, move in moves.items()}
+        for y in range(1, 8)
+        for x in range(1, 11)
+        if (x, y) != (8, 4)
+    }
+    return World(table, start=(1, 4), exits=[(8, 4)])
+
+
+def gambler(p: float = 0.4, goal: int = 100) -> World:
+    """Sutton and Barto's gambler, who wins each stake with probability `p`.
+
+    A state is his capital, and its utility is his chance of reaching the goal.
+    """
+    p, goal = number("The chance of a win", p, 0, 1), whole("The goal", goal, 2, 1000)
+    table = {
+        capital: {
+            stake: [(p, capital + stake, 0), (1 - p, capital - stake, 0)]
+            for stake in range(1, min(capital, goal - capital) + 1)
+        }
+        for capital in range(goal + 1)
+    }
+    return World(table, exits={0: 0, goal: 1})

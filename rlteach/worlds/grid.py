@@ -6,7 +6,8 @@ import numpy as np
 
 from rlteach.arrays import Ints
 from rlteach.validation import number
-from rlteach.worlds.maps import CLIFF, START, WALL, Map, read_map
+from rlteach.worlds.map_text import Map
+from rlteach.worlds.maps import CLIFF, CLOSED, START, WALL, Floor, Legend, read_map
 from rlteach.worlds.model import Model
 from rlteach.worlds.world import World, discount
 
@@ -20,26 +21,32 @@ class GridWorld(World):
 
     States are (column, row), from 1 at the bottom left. With probability `slip`, a move goes to one
     side or the other instead of ahead. A bump into a wall or the edge stays put.
+    `legend` says what other symbols mean: `{"0": ".", "1": "#", "G": "+5", "M": "floor -3"}`.
 
     >>> GridWorld("S . +1", slip=0).outcomes((1, 1), "right")
     [Outcome(probability=1.0, next_state=(2, 1), reward=-0.04)]
     """
 
     def __init__(
-        self, map: Map, step_reward: float = -0.04, slip: float = 0.2, gamma: float = 1.0
+        self,
+        map: Map,
+        step_reward: float = -0.04,
+        slip: float = 0.2,
+        gamma: float = 1.0,
+        legend: Legend | None = None,
     ) -> None:
         self._step_reward = number("The step reward", step_reward)
         self._slip = number("The chance of a slip", slip, 0, 1)
-        rows = read_map(map)
+        rows = read_map(map, legend)
         self.width, self.height = len(rows[0]), len(rows)
         cells = {(x, y): c for y, row in enumerate(rows[::-1], 1) for x, c in enumerate(row, 1)}
         self.walls = tuple(at for at, cell in cells.items() if cell == WALL)
         self.cliffs = tuple(at for at, cell in cells.items() if cell == CLIFF)
+        self.closed = tuple(at for at, cell in cells.items() if cell == CLOSED)
+        self.rewards = {at: cell.reward for at, cell in cells.items() if isinstance(cell, Floor)}
         starts = [at for at, cell in cells.items() if cell == START]
         states = [at for at, cell in cells.items() if cell not in (WALL, CLIFF)]
         exits = {at: cell for at, cell in cells.items() if isinstance(cell, float)}
-        if len(exits) == len(states):
-            raise ValueError("The map has nowhere to stand. Add an S, and some floor (.).")
         if self.cliffs and not starts:
             raise ValueError(
                 "A fall from the cliff leads back to the start, so the map needs an S."
@@ -71,12 +78,14 @@ class GridWorld(World):
         restarts = starts if self.cliffs else [0]  # a fall leads to each start with equal chance
         model = Model(self.n_states, len(MOVES), len(turns) * len(restarts), gamma)
         landings = self._landings()
+        rewards = np.full((self.n_states, 1), self.step_reward)
+        rewards[[self.index(at) for at in self.rewards], 0] = list(self.rewards.values())
         ways = [(turn, p / len(restarts), s) for turn, p in turns.items() for s in restarts]
         for k, (turn, p, restart) in enumerate(ways):
             landing = np.roll(landings, -turn, axis=1)
             model.probability[:, :, k] = p
             model.next_state[:, :, k] = np.where(landing < 0, restart, landing)
-            model.reward[:, :, k] = np.where(landing < 0, CLIFF_REWARD, self.step_reward)
+            model.reward[:, :, k] = np.where(landing < 0, CLIFF_REWARD, rewards)
         model.n_outcomes[~self.is_exit] = len(ways)
         model.probability[self.is_exit] = 0
         return model
@@ -89,6 +98,8 @@ class GridWorld(World):
         index[x, y] = here
         for at in self.cliffs:
             index[at] = -1
+        for at in self.closed:
+            index[at] = blocked
         ahead = np.stack([index[x + dx, y + dy] for dx, dy in MOVES.values()], axis=1)
         return np.where(ahead == blocked, here[:, None], ahead)
 

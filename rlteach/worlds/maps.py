@@ -1,128 +1,105 @@
-"""Read a map as people type it, or paste it from a slide, a Markdown table or a spreadsheet."""
+"""What the cells of a map mean."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-import numpy as np
+from rlteach.validation import number
+from rlteach.worlds.map_text import NUMBER, Map, Texts, split_cells, text_of, where
 
-MAX_CELLS = 100_000
-FLOOR, WALL, START, CLIFF = ".", "#", "S", "C"
-LEGEND = "Use . for floor, # for a wall, S for a start, C for cliff, and a number for an exit."
-
-Cell = str | float
-Map = str | Iterable[str | Iterable[Cell]]
-
-_LOOKALIKES = str.maketrans(
-    dict.fromkeys("−–—‐", "-")
-    | dict.fromkeys("·•", FLOOR)
-    | dict.fromkeys("█■", WALL)
-    | dict.fromkeys("\ufeff\u200b\"'“”‘’", "")
-    | {"│": "|"}
-)
-_RULE = re.compile(r"[\s|+:=\-─-╿]*|\s*```\w*\s*")  # a table's ruling, or a code fence
-_NUMBER = re.compile(r"[+-]?(\d+([.,]\d+)?|\.\d+)(E[+-]?\d+)?")
-_PIECE = re.compile(r"[+-]?\d+([.,]\d+)*|\S")
+FLOOR, WALL, START, CLIFF, CLOSED = ".", "#", "S", "C", "closed"
+SYMBOLS = "Use . for floor, # for a wall, S for a start, C for cliff, and a number for an exit."
 
 
-def read_map(source: Map) -> list[list[Cell]]:
-    """The cells of a map, top row first: FLOOR, WALL, START, CLIFF or an exit's payoff."""
-    rows = split_cells(source)
-    _refuse_axis_labels(rows)
-    return [
-        [_cell(text, row, column) for column, text in enumerate(cells, 1)]
-        for row, cells in enumerate(rows, 1)
-    ]
+class Floor(NamedTuple):
+    """Floor that pays its own reward in place of the step reward."""
+
+    reward: float
 
 
-def split_cells(source: Map) -> list[list[str]]:
-    """A rectangle of the cells' texts, in upper case, whatever separated them."""
-    lines = _lines(source)
-    separator = _separator(lines)
-    rows = _without_empty_margins(
+Cell = str | float | Floor
+Legend = Mapping[Any, Any]
+
+USUAL = {x: x for x in (FLOOR, WALL, START, CLIFF)} | {"_": FLOOR, " ": FLOOR, "NONE": WALL}
+FROZEN_LAKE: dict[str, Cell] = {"S": START, "F": FLOOR, "H": 0.0, "G": 1.0}
+WORDS = {"FLOOR": FLOOR, "WALL": WALL, "START": START, "CLIFF": CLIFF, "CLOSED": CLOSED}
+GUESSES = dict.fromkeys("X%W*@+|=", WALL) | dict.fromkeys("GET", "+1") | dict.fromkeys("AP", START)
+
+
+def read_map(source: Map, legend: Legend | None = None) -> list[list[Cell]]:
+    """The cells of a map, top row first. A float is an exit's payoff."""
+    if not isinstance(legend, Mapping | None):
+        raise ValueError('A legend is a dict from symbols to meanings, such as {"G": "+1"}.')
+    given = {text_of(symbol): _meaning(symbol, x) for symbol, x in (legend or {}).items()}
+    if "" in given or " " in given:
+        given[""] = given[" "] = given.get("", given.get(" ", FLOOR))
+    rows = split_cells(source, given, {x for x in given if _is_floor(given[x])})
+    texts = {text for cells in rows for text in cells}
+    lake = {text.upper() for text in texts - given.keys()} <= FROZEN_LAKE.keys()
+    usual: Mapping[str, Cell] = FROZEN_LAKE if lake else USUAL
+    alike = {_plain(symbol): meaning for symbol, meaning in given.items()}
+    meanings = {x: given.get(x, alike.get(_plain(x), usual.get(x.upper()))) for x in texts}
+    numbers = {x for x in texts if meanings[x] is None and NUMBER.fullmatch(x)}
+    _refuse_unknown(rows, {x for x in texts - numbers if meanings[x] is None})
+    _refuse_axis_labels(rows, numbers)
+    cells = [
         [
-            [text.strip() for text in line.split(separator)]
-            if separator and separator in line
-            else _split_line(line, row)
-            for row, line in enumerate(lines, 1)
+            _payoff(x, row, column) if (meaning := meanings[x]) is None else meaning
+            for column, x in enumerate(line, 1)
         ]
-    )
-    if not rows:
-        raise ValueError(f"The map is empty. {LEGEND}")
-    _refuse_too_large(sum(map(len, rows)))
-    width = Counter(map(len, rows)).most_common(1)[0][0]
-    for row, cells in enumerate(rows, 1):
-        if len(cells) != width:
-            raise ValueError(
-                f"The map is ragged: row {row} from the top has {len(cells)} cells "
-                f"({' '.join(cells)[:60]}), but other rows have {width}. "
-                f"Look at column {min(len(cells), width) + 1}."
-            )
-    return rows
-
-
-def _lines(source: Map) -> list[str]:
-    if not isinstance(source, Iterable) or isinstance(source, bytes):
-        raise ValueError(f"A map is text, or a list of rows, not {type(source).__name__}.")
-    if not isinstance(source, str):
-        source = "\n".join(";".join(map(str, np.array(row, object).flat)) for row in source)
-    _refuse_too_large(len(source) // 100)  # before any work is spent on it
-    text = unicodedata.normalize("NFKC", source).translate(_LOOKALIKES).upper()
-    lines = [line for line in text.splitlines() if not _RULE.fullmatch(line)]
-    return [re.sub(r"([+-]) +(?=\d)", r"\1", line) for line in lines if line.strip(" \t,;")]
-
-
-def _separator(lines: list[str]) -> str | None:
-    for mark in "|;":
-        if any(mark in line for line in lines):
-            return mark
-    if any(re.search(r"(?<!\d),|,(?!\d)", line) for line in lines):  # not just a decimal comma
-        return ","
-    # A spreadsheet puts exactly one tab between cells. Tabs mixed with spaces are just spacing.
-    inner = [line.strip() for line in lines]
-    spaced = any(re.search(r"\S +\S", line) for line in inner)
-    return "\t" if not spaced and all("\t" in line for line in inner) else None
-
-
-def _without_empty_margins(rows: list[list[str]]) -> list[list[str]]:
-    """Drop the empty columns on each side. One in the middle might be meant as floor or wall."""
-    used = [i for cells in rows for i, text in enumerate(cells) if text]
-    first, last = min(used, default=0), max(used, default=-1)
-    return [cells[first : last + 1] for cells in rows if any(cells)]
-
-
-def _split_line(line: str, row: int) -> list[str]:
-    cells: list[str] = []
-    for word in line.split():
-        if _NUMBER.fullmatch(word):
-            cells.append(word)
-            continue
-        for piece in (match[0] for match in _PIECE.finditer(word)):
-            if len(piece) > 1 and piece[0].isdigit():
-                raise ValueError(
-                    f"{where(row, len(cells) + 1)}: {piece!r} could be one exit or several cells. "
-                    f"Put spaces between the cells, or write +{piece}."
-                )
-            cells.append(piece)
+        for row, line in enumerate(rows, 1)
+    ]
+    if not any(meaning and _is_floor(meaning) for meaning in meanings.values()):
+        _refuse_numbers_as_floor(cells, [x for line in rows for x in line if x in numbers])
     return cells
 
 
-def _cell(text: str, row: int, column: int) -> Cell:
-    if text in (FLOOR, WALL, START, CLIFF):
-        return text
+def _plain(text: str) -> str | float:
+    """The same for all spellings of a symbol: g and G, or 1 and +1.0."""
+    return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else text.upper()
+
+
+def _is_floor(cell: Cell) -> bool:
+    return cell == FLOOR or isinstance(cell, Floor)
+
+
+def _meaning(symbol: Any, meaning: Any) -> Cell:
+    text = text_of(meaning).upper()
+    if cell := (USUAL | WORDS).get(text):
+        return cell
+    if NUMBER.fullmatch(text):
+        return float(_plain(text))
+    if paying := re.fullmatch(rf"(?:\.|FLOOR) *({NUMBER.pattern})", text, re.IGNORECASE):
+        return Floor(number(f"The reward of {symbol!r}", _plain(paying[1])))
+    raise ValueError(
+        f"The legend says that {symbol!r} means {meaning!r}. A meaning is '.', '#', 'S', 'C', "
+        "'closed', a number for an exit, or floor with its own reward, as in 'floor -3'."
+    )
+
+
+def _payoff(text: str, row: int, column: int) -> float:
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
         raise ValueError(
             f"{where(row, column)}: {text!r} could be {text.replace(',', '')} or "
             f"{text.replace(',', '.')}. Write the one that you mean."
         )
-    if _NUMBER.fullmatch(text):
-        return float(text.replace(",", "."))
-    problem = f"{text[:20]!r} is not a kind of cell" if text else "the cell is empty"
-    raise ValueError(f"{where(row, column)}: {problem}. {LEGEND}")
+    return float(_plain(text))
 
 
-def _refuse_axis_labels(rows: list[list[str]]) -> None:
+def _refuse_unknown(rows: Texts, unknown: set[str]) -> None:
+    for row, cells in enumerate(rows, 1):
+        for column, text in enumerate(cells, 1):
+            if text in unknown:
+                problem = f"{text[:20]!r} is not a kind of cell" if text else "the cell is empty"
+                guess = {x[:20]: GUESSES.get(x.upper(), FLOOR) for x in sorted(unknown)[:8]}
+                raise ValueError(
+                    f"{where(row, column)}: {problem}. {SYMBOLS} Or say what your symbols mean, "
+                    f"as in legend={guess}."
+                )
+
+
+def _refuse_axis_labels(rows: Texts, numbers: set[str]) -> None:
     """Numbered rows or columns that were pasted along with the map would pass for exits."""
     edges = {
         where(1, 1): rows[0],
@@ -131,17 +108,32 @@ def _refuse_axis_labels(rows: list[list[str]]) -> None:
     }
     for place, texts in edges.items():
         counts = [[str(i + first) for i in range(len(texts))] for first in (0, 1)]
-        if len(texts) > 2 and (texts in counts or texts[::-1] in counts):
+        if len(texts) > 2 and (texts in counts or texts[::-1] in counts) and set(texts) <= numbers:
             raise ValueError(
                 f"{place}: {' '.join(texts[:3])} ... could be labels or exits. "
                 "Remove them, or give each exit a sign, as in +1."
             )
 
 
-def _refuse_too_large(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise ValueError(f"This map is too large. The limit is {MAX_CELLS:,} cells.")
+def _refuse_numbers_as_floor(rows: list[list[Cell]], numbers: list[str]) -> None:
+    """With no floor, and exits that lie behind other exits, some numbers must be meant as floor."""
+    cells = {(x, y): cell for y, row in enumerate(rows) for x, cell in enumerate(row)}
+    starts = {at for at, cell in cells.items() if cell == START}
+    exits = {at for at, cell in cells.items() if isinstance(cell, float)}
+    hidden = any(_around(*at) & exits and not _around(*at) & starts for at in exits)
+    digits = numbers if starts else list("".join(numbers))  # 0110 was read as one number
+    binary = len(digits) > 2 and set(digits) == {"0", "1"}
+    if starts and not (numbers and (hidden or binary)):
+        return
+    if len(numbers) < 2 and not starts:
+        raise ValueError("The map has nowhere to stand. Add an S, and some floor (.).")
+    usual = Counter(numbers).most_common(1)[0][0]
+    guess = {"0": FLOOR, "1": WALL} if binary else {usual: f"floor {usual}"}
+    raise ValueError(
+        "This map has no floor, because each number is an exit. Say what the numbers mean, as in "
+        f"legend={guess}. One that is meant as an exit stands for itself: {{{usual!r}: {usual!r}}}."
+    )
 
 
-def where(row: int, column: int) -> str:
-    return f"Row {row} from the top, column {column}"
+def _around(x: int, y: int) -> set[tuple[int, int]]:
+    return {(x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy}

@@ -1,8 +1,6 @@
 """The mountain car, whose position and velocity are real numbers."""
 
-import copy
 import math
-from functools import cache
 
 import numpy as np
 
@@ -59,11 +57,5 @@ def mountain_car(resolution: int = 64) -> MountainCar:
 
     A state is the (position, velocity) at the middle of a cell, in a grid `resolution` across.
     Tile coding loses nothing by that if tiles × tilings divides the resolution.
-
-    >>> mountain_car().n_states
-    4097
     """
-    return copy.deepcopy(_made(whole("The resolution", resolution, 2, 300)))
-
-
-_made = cache(MountainCar)
+    return MountainCar(whole("The resolution", resolution, 2, 300))

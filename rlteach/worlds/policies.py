@@ -1,19 +1,18 @@
 """Policies, in each of the ways that people write them."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
 
 from rlteach.arrays import Floats, Ints
-from rlteach.validation import number
 from rlteach.worlds.grid import ARROWS, MOVES, GridWorld
-from rlteach.worlds.maps import split_cells, where
+from rlteach.worlds.map_text import split_cells, where
 from rlteach.worlds.tables import NoSuchState, StateTable
+from rlteach.worlds.transitions import distribution
 from rlteach.worlds.world import State, World
 
-PolicyLike = Mapping[Any, Any] | Callable[[Any], Any] | str | None
+PolicyLike = Mapping[Any, Any] | Callable[[Any], Any] | str | int | None
 
 _DRAWN = ARROWS | dict(zip("^>V<", MOVES, strict=True)) | dict(zip("URDL", MOVES, strict=True))
 
@@ -77,7 +76,7 @@ class Policy(StateTable[Any]):
 
 
 def random_policy(world: World) -> Policy:
-    """The policy that takes every action with the same probability.
+    """The policy that takes every action on offer with the same probability.
 
     >>> import rlteach as rl
     >>> random_policy(rl.four_by_three())[1, 1]
@@ -113,7 +112,7 @@ def _checked_array(world: World, table: Floats) -> Floats:
     shape = (world.n_states, world.n_actions)
     if table.shape == shape:
         rows = table[~world.is_exit]
-        if (rows >= 0).all() and (abs(rows.sum(axis=1) - 1) < 1e-9).all():
+        if (rows >= 0).all() and (abs(rows.sum(axis=1) - 1) < 1e-6).all():
             return table.astype(float)
     raise ValueError(f"As an array, a policy has shape {shape}, and each row adds up to 1.")
 
@@ -124,8 +123,10 @@ def _as_dict(world: World, choices: PolicyLike) -> Mapping[Any, Any]:
         return choices
     if callable(choices):
         return {state: choices(state) for state in states}
-    if choices is None and world.n_actions == 1:
-        return dict.fromkeys(states, world.actions[0])
+    if choices is None and (world.n_choices[~world.is_exit] == 1).all():
+        return {state: world.actions[world.offered[world.index(state), 0]] for state in states}
+    if isinstance(choices, Hashable) and choices in world.actions:
+        return dict.fromkeys(states, choices)
     if not isinstance(choices, str):
         raise ValueError(
             "A policy is needed here: a dict from states to actions, such as "
@@ -137,7 +138,7 @@ def _as_dict(world: World, choices: PolicyLike) -> Mapping[Any, Any]:
 
 
 def _read_arrows(world: GridWorld, text: str) -> dict[State, str]:
-    rows = split_cells(text)
+    rows = split_cells(text.upper(), floors=_DRAWN)
     if (len(rows[0]), len(rows)) != (world.width, world.height):
         raise ValueError(
             f"The policy's map is {len(rows[0])}x{len(rows)}, but the world is "
@@ -156,7 +157,6 @@ def _read_arrows(world: GridWorld, text: str) -> dict[State, str]:
 
 
 def _fill(row: Floats, world: World, state: State, choice: Any) -> None:
-    for action, p in (choice if isinstance(choice, Mapping) else {choice: 1}).items():
-        row[world.action_index(action)] += number(f"The chance of {action!r} in {state!r}", p, 0, 1)
-    if not math.isclose(row.sum(), 1):
-        raise ValueError(f"The policy's probabilities in {state!r} add up to {row.sum():g}, not 1.")
+    chances = choice if isinstance(choice, Mapping) else {choice: 1}
+    actions = [world.action_index(action) for action in chances]
+    np.add.at(row, actions, distribution(list(chances.values()), f"of the policy in {state!r}"))

@@ -1,7 +1,6 @@
 """A Markov decision process whose states and actions have names."""
 
 import copy
-import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, NoReturn, Self
 
@@ -11,12 +10,20 @@ from rlteach.arrays import Bools, Ints
 from rlteach.showing import Pictured
 from rlteach.validation import number, whole
 from rlteach.worlds.model import Model, draw, freeze
+from rlteach.worlds.transitions import (
+    Rows,
+    Table,
+    distribution,
+    implied_exits,
+    read_table,
+    table_of_arrays,
+    transitions,
+)
 
 LARGEST_REWARD = 10**9
-FIXED = {"states", "actions", "exits", "cells", "model", "_index"}  # shared by a world's copies
+SHARED = {"states", "actions", "exits", "cells", "model", "_index"}  # by all copies of a world
 
 State = Hashable
-Table = Mapping[Any, Mapping[Any, Iterable[tuple[float, Any, float]]]]
 
 
 class Outcome(NamedTuple):
@@ -28,7 +35,9 @@ class Outcome(NamedTuple):
 class World(Pictured):
     """A world from a table of `{state: {action: [(probability, next state, reward), ...]}}`.
 
-    `exits` gives the states that end an episode, each with its payoff.
+    Each state has its own actions. `start` is a state, a list of them or a dict of probabilities;
+    by default an episode starts anywhere. `exits` lists the states that end an episode, or gives
+    each a payoff. As in Gymnasium, an outcome may have a fourth part: whether it ends the episode.
 
     >>> coin = World({"A": {"toss": [(0.5, "won", 0), (0.5, "A", -0.1)]}}, "A", exits={"won": 1})
     >>> coin.outcomes("A", "toss")[0]
@@ -42,25 +51,43 @@ class World(Pictured):
     time_limit: int | None = None  # a Gymnasium environment's, which always holds
 
     def __init__(
-        self, table: Table, start: State, exits: Mapping[Any, float] | None = None, gamma: float = 1
+        self,
+        table: Table,
+        start: Any = None,
+        exits: Any = (),
+        gamma: float = 1,
+        *,
+        max_steps: int | None = None,
     ) -> None:
-        exits = exits or {}
-        if both := [state for state in table if state in exits]:
-            raise ValueError(f"{both[0]!r} is an exit, so nothing follows it: remove its actions.")
-        actions = list(dict.fromkeys(action for row in table.values() for action in row))
-        if not actions:
+        rows, starts = read_table(table), _starts(start)
+        exits = _exits(rows, exits, implied_exits(rows, starts))
+        states = list(rows | exits)
+        rows = {state: row for state, row in rows.items() if state not in exits}
+        if not rows:
             raise ValueError("The table needs at least one state with an action.")
-        self._name([*table, *exits], actions, exits)
-        if idle := [state for state, row in table.items() if not row]:
-            raise ValueError(
-                f"{idle[0]!r} has no actions. List it in exits."
-            )
-        rows = {(s, a): list(outcomes) for s in table for a, outcomes in table[s].items()}
-        width = max(map(len, rows.values()))
-        model = Model(len(self.states), len(actions), width, discount(gamma))
-        for (state, action), outcomes in rows.items():
-            self._fill(model, state, action, outcomes)
-        self._adopt(model, {start: 1})
+        self._name(states, list(dict.fromkeys(a for row in rows.values() for a in row)), exits)
+        self._fill(rows, discount(gamma), starts or dict.fromkeys(rows, 1))
+        if max_steps is not None:
+            self.max_steps = self.step_limit(max_steps)
+
+    @classmethod
+    def from_arrays(
+        cls,
+        P: Any,
+        R: Any,
+        gamma: float = 1,
+        *,
+        start: Any = None,
+        exits: Any = (),
+        max_steps: int | None = None,
+    ) -> Self:
+        """A world from P[a, s, s′] with R[s, a], R[s] or R[a, s, s′], as in pymdptoolbox."""
+        table = table_of_arrays(P, R)
+        for state in _listed(exits):
+            if state not in table:
+                raise ValueError(f"The exit {state!r} is not a state from 0 to {len(table) - 1}.")
+            table[state] = {}
+        return cls(table, start, exits, gamma, max_steps=max_steps)
 
     def _name(
         self, states: Sequence[State], actions: Sequence[Any], exits: Mapping[Any, float]
@@ -84,23 +111,26 @@ class World(Pictured):
         self.offered: Ints = np.argsort(~available, axis=1, kind="stable")
         freeze(self.available, self.n_choices, self.offered, self.is_exit, self.payoff)
 
-    def _fill(self, model: Model, state: State, action: Any, outcomes: Sequence[Any]) -> None:
-        s, a = self.index(state), self.action_index(action)
-        where = f"action {action!r} in state {state!r}"
-        for k, outcome in enumerate(outcomes):
-            if not isinstance(outcome, Sequence) or len(outcome) != 3:
+    def _fill(self, rows: Rows, gamma: float, starts: Mapping[Any, float]) -> None:
+        width = max(len(row) for actions in rows.values() for row in actions.values())
+        model = Model(self.n_states, self.n_actions, width, gamma)
+        noise, numbers = np.zeros(model.reward.shape), {x: a for a, x in enumerate(self.actions)}
+        for state, action, k, (p, after, r, sd, ended) in transitions(rows):
+            if after not in self._index:
                 raise ValueError(
-                    f"An outcome of {where} must be (probability, next state, reward)."
+                    f"Action {action!r} in state {state!r} leads to {after!r}, but "
+                    f"{after!r} is not a state. Give it actions, or list it in exits."
                 )
-            model.probability[s, a, k] = number(f"A probability for {where}", outcome[0], 0, 1)
-            model.next_state[s, a, k] = self.index(outcome[1])
-            model.reward[s, a, k] = number(f"A reward for {where}", outcome[2])
-        model.n_outcomes[s, a] = len(outcomes)
-        total = model.probability[s, a].sum()
-        if not math.isclose(total, 1):
-            raise ValueError(f"The probabilities for {where} add up to {total:g}, not 1.")
+            s, a, _ = at = self._index[state], numbers[action], k
+            model.n_outcomes[s, a] = k + 1
+            model.probability[at], model.next_state[at] = p, self._index[after]
+            model.reward[at], noise[at], model.ended[at] = r, sd, ended
+        self._adopt(model, starts)
+        self.noise, self.noisy = noise, bool(noise.any())
+        freeze(noise)
 
     def _adopt(self, model: Model, starts: Mapping[Any, float]) -> None:
+        self.noise, self.noisy = np.zeros((0, 0, 0)), False  # each reward's standard deviation
         model.ended |= self.is_exit[model.next_state] & (model.probability > 0)
         self.model, self.max_outcomes, self._step_rewards = model, model.max_outcomes, model.reward
         freeze(model.n_outcomes, model.probability, model.next_state, model.reward, model.ended)
@@ -112,7 +142,7 @@ class World(Pictured):
         self.starts: Ints = np.array([self.index(state) for state in starts], dtype=np.int64)
         if self.is_exit[self.starts].any():
             raise ValueError("The start is an exit, so there would be nothing to do.")
-        freeze(self.start_chances, self._start_odds, self.starts)
+        freeze(self.start_chances, self._start_odds, self.starts, self.noise)
 
     def _discount(self, gamma: float) -> None:
         # Algorithms know one convention: a step pays r, and nothing follows a step that ends the
@@ -121,8 +151,11 @@ class World(Pictured):
         model.gamma = self._gamma = gamma
         model.reward = self._step_rewards + gamma * self.payoff[model.next_state] * model.ended
         freeze(model.reward)
-        if np.abs(model.reward).max() > LARGEST_REWARD:
-            raise ValueError(f"A reward must be between ±{LARGEST_REWARD:,}. Scale them all down.")
+        for s, a, k in np.argwhere(~(np.abs(model.reward) <= LARGEST_REWARD))[:1]:
+            raise ValueError(
+                f"A reward must be between ±{LARGEST_REWARD:,}, but action {self.actions[a]!r} "
+                f"in state {self.states[s]!r} pays {model.reward[s, a, k]:g}."
+            )
 
     def discounted(self, gamma: float) -> Self:
         """The same world with another γ."""
@@ -185,7 +218,10 @@ class World(Pictured):
         self.require_action(s, a)
         model = self.model
         k = draw(model.probability[s, a], rng) if model.n_outcomes[s, a] > 1 else 0
-        return model.reward[s, a, k], _unsigned(model.next_state[s, a, k]), model.ended[s, a, k]
+        r = model.reward[s, a, k]
+        if self.noisy:
+            r += self.noise[s, a, k] * rng.normal()
+        return r, _unsigned(model.next_state[s, a, k]), model.ended[s, a, k]
 
     def require_action(self, s: int, a: int) -> None:
         if a < 0 or a >= self.n_actions or not self.available[s, a]:
@@ -205,7 +241,7 @@ class World(Pictured):
         memo[id(self)] = twin = copy.copy(self)
         for name, value in vars(self).items():
             read_only = isinstance(value, np.ndarray) and not value.flags.writeable
-            if not read_only and name not in FIXED:
+            if not read_only and name not in SHARED:
                 setattr(twin, name, copy.deepcopy(value, memo))
         return twin
 
@@ -247,6 +283,34 @@ class SimulatedWorld(World):
 
 def discount(gamma: float) -> float:
     return number("The discount γ (gamma)", gamma, 0, 1)
+
+
+def _listed(states: Any) -> list[Any]:
+    return (
+        list(states) if isinstance(states, Iterable) and not isinstance(states, str) else [states]
+    )
+
+
+def _starts(start: Any) -> dict[State, float]:
+    if isinstance(start, Mapping):
+        chances = distribution(list(start.values()), "of the starts")
+        return {state: p for state, p in zip(start, chances, strict=True) if p > 0}
+    if start is None:
+        return {}
+    several = isinstance(start, range) or not isinstance(start, Hashable)  # a tuple is one state
+    return dict.fromkeys(start if several else [start], 1)
+
+
+def _exits(rows: Rows, given: Any, implied: list[State]) -> dict[State, Any]:
+    if isinstance(given, tuple) and given:  # (4, 3) may be one exit, or two
+        named = given in {outcome.next_state for *_, outcome in transitions(rows)}
+        given = [given] if named else given
+    if not isinstance(given, Mapping):
+        given = dict.fromkeys(() if given is None else _listed(given), 0)
+    for state in given.keys() - implied:
+        if any(outcome.reward for row in rows.get(state, {}).values() for outcome in row):
+            raise ValueError(f"{state!r} is an exit, so nothing follows it: remove its actions.")
+    return dict.fromkeys(implied, 0) | dict(given)
 
 
 def _unsigned(s: int) -> int:

@@ -1,103 +1,134 @@
 """Make a world of a Gymnasium environment."""
 
-import itertools
-import math
-from collections.abc import Sequence
+import copy
+import inspect
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import gymnasium
-import numpy as np
-from gymnasium import spaces
+from gymnasium import wrappers
+from gymnasium.envs import toy_text
+from gymnasium.envs.registration import EnvSpec
 
-from rlteach.worlds.gym.stepped import SteppedWorld
-from rlteach.worlds.gym.trust import reason_to_doubt_code, reason_to_doubt_table
-from rlteach.worlds.maps import MAX_CELLS
-from rlteach.worlds.model import Model
-from rlteach.worlds.world import World, discount
+from rlteach.worlds.gym.stepped import SteppedWorld, states_and_actions
+from rlteach.worlds.world import World
+
+# Their `step` draws from P and does nothing else, apart from Taxi's fickle passenger.
+KNOWN = (toy_text.CliffWalkingEnv, toy_text.FrozenLakeEnv, toy_text.TaxiEnv)
+HARMLESS = (
+    wrappers.TimeLimit,
+    wrappers.OrderEnforcing,
+    wrappers.PassiveEnvChecker,
+    wrappers.RecordEpisodeStatistics,
+)
+USE_A_FUNCTION = "Pass a function that makes a new environment each time that it is called."
 
 
-def from_gymnasium(env: Any, gamma: float = 1.0) -> World:
-    """A world with the environment's own states and actions, which must be discrete.
+def from_gymnasium(env: Any, gamma: float = 1.0, *, trust_table: bool = False) -> World:
+    """A world from an id, an environment, or a function that makes one. Its spaces are discrete.
 
-    If it publishes a table that is the whole truth, the world can be solved and runs compiled.
-    Otherwise the environment is stepped, and `world.why` gives the reason.
+    Taxi, FrozenLake and CliffWalking are read from their table `P`, so they can be solved and run
+    compiled. So is any other, if `trust_table` says that its `P` is right. The rest are stepped,
+    and `world.why` gives the reason.
 
     >>> import rlteach as rl
-    >>> rl.solve(from_gymnasium(gymnasium.make("CliffWalking-v1"))).utilities[36]
+    >>> rl.solve(from_gymnasium("CliffWalking-v1")).utilities[36]
     -13.0
     """
+    make = _maker(env)
+    sample = make()
+    if not isinstance(sample, gymnasium.Env):
+        raise TypeError(f"The function returned {type(sample).__name__}, not an environment.")
+    why = "" if trust_table else _reason_to_step(sample)
+    if why and make().unwrapped is sample.unwrapped:
+        raise ValueError(f"All the runs would share one environment. {USE_A_FUNCTION}")
+    world = SteppedWorld(make, sample, gamma, why) if why else TableWorld(sample, gamma)
+    world.max_steps = world.time_limit = _time_limit(sample)
+    return world
+
+
+class TableWorld(World):
+    def __init__(self, env: Any, gamma: float) -> None:
+        states, actions = states_and_actions(env)
+        self.env, self.name = env, type(env.unwrapped).__name__
+        try:
+            table = {s: {a: env.unwrapped.P[s][a] for a in actions} for s in states}
+        except (AttributeError, LookupError, TypeError) as error:
+            raise ValueError(
+                f"trust_table needs a table env.unwrapped.P[state][action], as in Taxi: {error!r}"
+            ) from None
+        super().__init__(table, _start(env, states), gamma=gamma)
+        if isinstance(env.unwrapped, toy_text.FrozenLakeEnv | toy_text.CliffWalkingEnv):
+            inner: Any = env.unwrapped
+            rows, columns = inner.desc.shape if hasattr(inner, "desc") else inner.shape
+            self.cells = {s: (s % columns + 1, rows - s // columns) for s in states}
+
+
+def _maker(env: Any) -> Callable[[], Any]:
+    if isinstance(env, str):
+        return lambda: gymnasium.make(env.strip())
+    if callable(env):
+        return lambda: env()
     if not isinstance(env, gymnasium.Env):
-        raise TypeError('from_gymnasium takes one environment, such as gymnasium.make("Taxi-v4").')
-    states, actions = _members(env.observation_space, "state"), _members(env.action_space, "action")
-    stepped = SteppedWorld(env, states, actions, gamma, reason_to_doubt_code(env))
-    stepped.max_steps = stepped.time_limit = _step_limit(env)
-    if stepped.why:
-        return stepped
+        raise TypeError('from_gymnasium takes an id, such as "Taxi-v4", or one environment.')
+    # A copy shares its functions, so one that reads the environment would read the original.
+    for function in (x for layer in _layers(env) for x in vars(layer).values()):
+        if inspect.isfunction(function):
+            used = inspect.getclosurevars(function)
+            owners = [
+                getattr(x, "__self__", x) for x in {**used.globals, **used.nonlocals}.values()
+            ]
+            if any(isinstance(x, gymnasium.Env) for x in owners):
+                raise ValueError(
+                    f"Each run needs its own copy of the environment, but {function.__name__} "
+                    f"refers to this one. {USE_A_FUNCTION}"
+                )
     try:
-        world = _TableWorld(env, states, actions, gamma)
-    except (LookupError, TypeError, ValueError) as error:
-        stepped.why = f"its table P is not in the form that Gymnasium's own use ({error})"
-        return stepped
-    stepped.why = reason_to_doubt_table(world, stepped)
-    return stepped if stepped.why else world
+        original = copy.deepcopy(env)
+    except TypeError as error:
+        raise ValueError(f"This environment cannot be copied: {error}. {USE_A_FUNCTION}") from None
+    return lambda: copy.deepcopy(original)
 
 
-class _TableWorld(World):
-    def __init__(
-        self, env: Any, states: Sequence[Any], actions: Sequence[Any], gamma: float
-    ) -> None:
-        inner = env.unwrapped
-        rows = {(s, a): list(inner.P[s][a]) for s in states for a in actions}
-        # Ending belongs to a transition. A state is an exit only if nothing can happen in it.
-        lively = {
-            s for (s, _), row in rows.items() if any(o[2] or not o[3] or o[1] != s for o in row)
-        }
-        chances = getattr(inner, "initial_state_distrib", None)
-        starts = (
-            {env.reset(seed=0)[0]: 1.0}
-            if chances is None
-            else dict(zip(states, chances, strict=True))
+def _layers(env: Any) -> Iterator[Any]:
+    """The wrappers from the outside in, and then the environment itself."""
+    yield env
+    if isinstance(env, gymnasium.Wrapper):
+        yield from _layers(env.env)
+
+
+def _reason_to_step(env: Any) -> str:
+    """Solving the wrong table would give a wrong answer with no sign of it, so doubt means this."""
+    *outer, inner = _layers(env)
+    if not hasattr(inner, "P"):
+        return "the environment publishes no table"
+    if changers := [type(x).__name__ for x in outer if type(x) not in HARMLESS]:
+        return f"its {changers[0]} wrapper may change what the table says"
+    if getattr(inner, "fickle_passenger", False):
+        return "a fickle passenger changes destination in a way that the table leaves out"
+    replaced = any({"step", "reset"} & vars(layer).keys() for layer in (*outer, inner))
+    if replaced or (type(inner).step, type(inner).reset) not in [(x.step, x.reset) for x in KNOWN]:
+        return (
+            f"{type(inner).__name__} has a step or reset of its own, which may not follow its "
+            "table P (if you know that it does, pass trust_table=True to from_gymnasium)"
         )
-        starts = {state: p for state, p in starts.items() if p > 0}
-        self._name(states, actions, {s: 0 for s in states if s not in lively and s not in starts})
-        model = Model(len(states), len(actions), max(map(len, rows.values())), discount(gamma))
-        for (state, action), row in rows.items():
-            if state not in self.exits:
-                self._fill(model, state, action, [outcome[:3] for outcome in row])
-                ended = [bool(outcome[3] and outcome[0] > 0) for outcome in row]
-                model.ended[self.index(state), self.action_index(action), : len(row)] = ended
-        self._adopt(model, starts)
-        self.max_steps = self.time_limit = _step_limit(env)
-        if columns := getattr(inner, "ncol", None) or getattr(inner, "shape", [None])[-1]:
-            top = math.ceil(len(states) / columns)
-            self.cells = {x: (s % columns + 1, top - s // columns) for s, x in enumerate(states)}
+    return ""
 
 
-def _step_limit(env: Any) -> int | None:
-    limits = []
-    while isinstance(env, gymnasium.Wrapper):
-        if isinstance(env, gymnasium.wrappers.TimeLimit):
-            limits.append(env._max_episode_steps)
-        env = env.env
-    return min(limits, default=None)
-
-
-def _members(space: Any, what: str) -> list[Any]:
-    """Every value that a discrete space holds."""
-    if isinstance(space, spaces.Discrete):
-        firsts, sizes = [space.start], [space.n]
-    elif isinstance(space, spaces.MultiDiscrete) and space.nvec.ndim == 1:
-        firsts, sizes = list(space.start), list(space.nvec)
-    elif isinstance(space, spaces.Tuple) and all(isinstance(x, spaces.Discrete) for x in space):
-        firsts, sizes = [x.start for x in space], [x.n for x in space]
-    else:
-        wrapper = "Observation" if what == "state" else "Action"
+def _start(env: Any, states: list[Any]) -> Any:
+    if hasattr(env.unwrapped, "initial_state_distrib"):
+        return dict(zip(states, env.unwrapped.initial_state_distrib, strict=True))
+    seen = {env.reset(seed=seed)[0] for seed in range(200)}
+    if len(seen) > 1:
         raise ValueError(
-            f"A table needs discrete {what}s, but this environment's are {type(space).__name__}. "
-            f"Sort them into bins first, with gymnasium.wrappers.Discretize{wrapper}(env, bins=10) "
-            f"or a Transform{wrapper} wrapper of your own that gives a Discrete space."
+            "This environment starts at random, and its table does not say how. Give it an "
+            "initial_state_distrib, or use rl.World(env.unwrapped.P, start={state: probability})."
         )
-    if (count := np.prod(sizes, dtype=float)) > MAX_CELLS:
-        raise ValueError(f"This environment has {count:,.0f} {what}s. The limit is {MAX_CELLS:,}.")
-    ranges = [range(first, first + size) for first, size in zip(firsts, sizes, strict=True)]
-    return list(ranges[0] if isinstance(space, spaces.Discrete) else itertools.product(*ranges))
+    return seen.pop()
+
+
+def _time_limit(env: Any) -> int | None:
+    # A TimeLimit tells its limit only through a spec, which a hand-made environment lacks.
+    env.unwrapped.spec = env.unwrapped.spec or EnvSpec("Unregistered")
+    timed: list[Any] = [x for x in _layers(env) if isinstance(x, wrappers.TimeLimit)]
+    return min((x.spec.max_episode_steps for x in timed), default=None)

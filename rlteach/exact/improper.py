@@ -1,15 +1,14 @@
-"""Refuse worlds in which, at γ = 1, the best thing to do is never to finish."""
+"""At γ = 1 the best policy must be proper, that is, sure to end. Refuse worlds where it is not."""
 
 import numpy as np
 
 from rlteach.arrays import Bools, Floats
 from rlteach.exact.routes import can_stay_for_ever, ways_out
+from rlteach.exact.ties import TIE
 from rlteach.worlds.world import World
 
-TIE = 1e-11  # values this close, relative to their size, differ only by rounding
 
-
-def require_improvement_ends(world: World, policy: Floats) -> None:
+def require_proper(world: World, policy: Floats) -> None:
     """Policy iteration starts from a policy that ends. If a better one does not, staying pays."""
     if world.gamma == 1 and steps_may_pay(world):
         _refuse_staying(world, ways_out(world, policy > 0) < 0)
