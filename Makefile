@@ -1,14 +1,21 @@
 PYTHON ?= python3
 BIN = .venv/bin
 READY = .venv/installed
+OLD_LAB ?= $(HOME)/.cache/rlteach/jupyterlab-4.4
 
-.PHONY: lab test lint bench notebooks animation
+.PHONY: lab test test-binder lint bench notebooks animation
 
 lab: $(READY)
 	$(BIN)/jupyter lab notebooks/00-start-here.ipynb --ServerApp.root_dir=. $(ARGS)
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+# The browser tests again, with the page served by the JupyterLab that Binder installs.
+test-binder: $(READY)
+	$(PYTHON) -m venv $(OLD_LAB)
+	$(OLD_LAB)/bin/python -m pip install -q 'jupyterlab==4.4.*' anywidget ipywidgets
+	JUPYTERLAB_PYTHON=$(OLD_LAB)/bin/python $(BIN)/pytest -q tests/test_browser.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -38,6 +38,7 @@ from .course.exercises.checking import check as check
 from .course.exercises.checking import progress as progress
 from .display.labs.controls import Buttons as Buttons
 from .display.labs.controls import Notches as Notches
+from .display.labs.controls import Only as Only
 from .display.labs.controls import Play as Play
 from .display.labs.lab import Lab as Lab
 from .display.labs.lab import lab as lab
@@ -55,7 +56,7 @@ from .display.pictures.mountain_car import steps_to_go as steps_to_go
 from .display.pictures.text import Diagram as Diagram
 from .display.pictures.text import Plot as Plot
 from .display.pictures.text import Text as Text
-from .display.pictures.text import source as source
+from .display.source import source as source
 from .engine.copies import start as start
 from .engine.replay import batch as batch
 from .engine.replay import replay as replay

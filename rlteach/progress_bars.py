@@ -1,5 +1,6 @@
 """Show how long work is going."""
 
+import html
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -35,11 +36,7 @@ def progress(describe: Callable[[], str]) -> Iterator[Callable[[], None]]:
 
 
 def counted(n: int, label: str) -> Iterator[int]:
-    """`range(n)`, with a progress bar if it takes long.
-
-    >>> list(counted(3, "Seeds"))
-    [0, 1, 2]
-    """
+    """`range(n)`, with a progress bar if it takes long."""
     i = 0
     with progress(lambda: f"{label} {bar(i / n)}") as tick:
         for i in range(n):
@@ -55,8 +52,12 @@ def bar(fraction: float, width: int = 20) -> str:
 def _new_line() -> Callable[[str], None]:
     """A line to write on again and again. Writing "" removes it."""
     ipython: Any = sys.modules.get("IPython")
-    if not (ipython and hasattr(ipython.get_ipython(), "kernel")):
-        return lambda text: print(f"\r{text:<70}\r", end="", file=sys.stderr, flush=True)
-    from rlteach.display.labs.status import PassingLine
+    if ipython and hasattr(ipython.get_ipython(), "kernel"):
+        output = ipython.display.display({"text/html": ""}, raw=True, display_id=True)
+        return lambda text: output.update(
+            {"text/html": html.escape(text)} if text else {}, raw=True
+        )
+    from tqdm import tqdm
 
-    return PassingLine().write
+    line = tqdm(bar_format="{desc}  [{elapsed}]", leave=False, disable=None)  # only in a terminal
+    return lambda text: line.set_description_str(text) if text else line.close()

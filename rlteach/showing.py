@@ -8,10 +8,9 @@ from typing import Any
 class Pictured:
     """Something that shows itself as a picture when it ends a notebook cell."""
 
-    def _repr_png_(self) -> Any:
-        from rlteach.display.pictures.defaults import show
-
-        return show(self)._repr_png_()
+    def _ipython_display_(self) -> None:
+        picture = import_module("rlteach.display.pictures.defaults").show(self)
+        import_module("rlteach.display.page").Live().show(picture)
 
 
 def lazy_names(

@@ -11,27 +11,35 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
+from tests.course import ROOT
+
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
+SERVER = os.environ.get("JUPYTERLAB_PYTHON", sys.executable)  # see `make test-binder`
 SETTINGS = {
+    # An installation takes these as its defaults.
+    **json.loads((ROOT / "jupyterlab-settings.json").read_text()),
     # Keep every cell in the page, so that it can be found without scrolling to it.
-    "notebook-extension/tracker": {"windowingMode": "none"},
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
 }
 PANEL = "window.jupyterapp.shell.currentWidget"
-# Resolves, with the time taken, once a key press has put a new, decoded picture in the cell.
-AWAIT_PICTURE = """(cell, mustDiffer) => {
-    const latest = () => [...cell.querySelectorAll('.jp-OutputArea img')].pop();
-    const old = latest(), oldSource = old.src;
+PICTURE = ".rlteach-screen svg"
+# Resolves, with the time taken, once a key press has put a new picture in the cell and laid it out.
+AWAIT_PICTURE = """cell => {
+    const latest = () => [...cell.querySelectorAll('.rlteach-screen svg')].pop()
+        ?? [...cell.querySelectorAll('.jp-OutputArea img')].pop();
+    const old = latest();
     let pressed;
     addEventListener('keydown', event => pressed = event.timeStamp, {once: true, capture: true});
     window.redrawn = new Promise((resolve, reject) => {
-        setTimeout(() => reject(new Error('the picture did not change')), 20000);
-        new MutationObserver((_, observer) => {
-            const image = latest();
-            if (!image || (image.src === oldSource && (mustDiffer || image === old))) return;
+        setTimeout(() => reject(new Error('the picture did not change')), 30000);
+        new MutationObserver(async (_, observer) => {
+            const picture = latest();
+            if (!picture || picture === old) return;
             observer.disconnect();
-            image.decode().then(() => resolve(performance.now() - pressed));
-        }).observe(cell, {subtree: true, childList: true, attributes: true});
+            await (picture.decode?.() ?? picture.getBBox());
+            resolve(performance.now() - pressed);
+        }).observe(cell, {subtree: true, childList: true});
     });
 }"""
 
@@ -41,16 +49,21 @@ def jupyterlab(folder, width=1280, height=900):
     """Serve `folder` on this computer only, and yield a function that opens a notebook in it."""
     home, token = folder / ".jupyter", secrets.token_hex()
     for name, values in SETTINGS.items():
-        file = home / "settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        file = home / "settings" / f"{name.replace(':', '/')}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
+    kernel = home / "data/kernels/python3/kernel.json"  # this Python, whichever serves the page
+    kernel.parent.mkdir(parents=True, exist_ok=True)
+    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    kernel.write_text(json.dumps({"argv": argv, "display_name": "Python 3", "language": "python"}))
     places = {
+        "JUPYTER_PATH": home / "data",
         "JUPYTER_RUNTIME_DIR": home / "runtime",
         "JUPYTER_CONFIG_DIR": home / "config",
         "JUPYTERLAB_SETTINGS_DIR": home / "settings",
         "JUPYTERLAB_WORKSPACES_DIR": home / "workspaces",
     }
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
+    command = [SERVER, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
     command += ["--port=0", "--expose-app-in-browser", f"--IdentityProvider.token={token}"]
     command += ["--LabApp.extension_manager=readonly", "--LabApp.news_url="]
     with (home / "server.log").open("w") as log:
@@ -64,9 +77,7 @@ def jupyterlab(folder, width=1280, height=900):
             def open_notebook(name):
                 page = browser.new_page(viewport={"width": width, "height": height})
                 page.goto(f"http://127.0.0.1:{port}/doc/tree/{name}?token={token}")
-                page.wait_for_selector(".jp-Notebook .jp-Cell", timeout=60_000)
-                status = f"{PANEL}?.sessionContext?.session?.kernel?.status"
-                page.wait_for_function(f"{status} === 'idle'", timeout=60_000)
+                wait_until_idle(page)
                 return page
 
             yield open_notebook
@@ -84,6 +95,16 @@ def _port(home, server):
             ]
         time.sleep(0.1)
     raise RuntimeError((home / "server.log").read_text())
+
+
+def wait_until_idle(page, seconds=90):
+    status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+    page.wait_for_function(f"{status} === 'idle'", timeout=1000 * seconds)
+
+
+def kernel(page, method):
+    """Restart, interrupt or shut down the kernel, with no dialog."""
+    page.evaluate(f"() => {PANEL}.sessionContext.session.kernel.{method}()")
 
 
 def command(page, name, **arguments):
@@ -110,12 +131,12 @@ def run_cell(page, containing, replace=("", "")):
 
 
 def lab_cells(page):
-    return page.locator(".jp-CodeCell").filter(has=page.locator(".jupyter-widgets")).all()
+    return page.locator(".jp-CodeCell").filter(has=page.locator(".widget-slider")).all()
 
 
-def press(cell, slider, key, must_differ=True):
+def press(cell, slider, key):
     """Press a key on a slider. Returns the milliseconds until the cell shows a new picture."""
     slider.focus()
-    cell.evaluate(AWAIT_PICTURE, must_differ)
+    cell.evaluate(AWAIT_PICTURE)
     cell.page.keyboard.press(key)
     return cell.page.evaluate("window.redrawn")

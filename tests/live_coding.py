@@ -35,7 +35,7 @@ def play_through(page):
     def move(name, key):
         with step(name):
             browser.press(lab, lab.locator(".noUi-handle"), key)
-        pictures[name] = lab.locator("img").get_attribute("src")
+        pictures[name] = lab.locator(browser.PICTURE).inner_html()
 
     move("move it", "ArrowRight")
     move("move it back", "ArrowLeft")

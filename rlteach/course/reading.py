@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from rlteach.course import files
-from rlteach.display.labs.status import WIDGET_VIEW
+from rlteach.display.page import WIDGET_VIEW
 
 
 def read(path: Path) -> Any:

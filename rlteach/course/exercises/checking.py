@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from IPython.display import display
-
 from rlteach.course.exercises import (
     actor_critic,
     adp,
@@ -21,6 +19,7 @@ from rlteach.course.exercises import (
 )
 from rlteach.course.exercises.feedback import BLANK, Feedback, is_blank, wrong
 from rlteach.course.exercises.scoreboard import Scoreboard
+from rlteach.display.page import Live
 from rlteach.validation import is_refusal, whole
 
 MODULES = [
@@ -43,7 +42,7 @@ BY_NOTEBOOK: list[dict[str, Callable[[Any], Feedback]]] = [
 CHECKS = {name: check for checks in BY_NOTEBOOK for name, check in checks.items()}
 
 _latest = dict.fromkeys(CHECKS, BLANK)
-_shown: dict[int, Any] = {}  # each notebook's scoreboard on the page
+_shown: dict[int, Live] = {}  # each notebook's scoreboard on the page
 
 
 def check(exercise: str, answer: Any) -> Feedback:
@@ -59,9 +58,9 @@ def check(exercise: str, answer: Any) -> Feedback:
     try:
         _latest[name] = _judge(name, answer)
     finally:
-        for notebook, handle in _shown.items():
-            if handle and name in BY_NOTEBOOK[notebook]:
-                handle.update(_scoreboard(notebook))
+        for notebook, live in _shown.items():
+            if name in BY_NOTEBOOK[notebook]:
+                live.show(_scoreboard(notebook))
     return _latest[name]
 
 
@@ -85,7 +84,8 @@ def progress(notebook: int) -> None:
     ○ Exercise 3 (pile-up): not tried
     """
     notebook = whole("The notebook's number", notebook, 0, len(MODULES) - 1)
-    _shown[notebook] = display(_scoreboard(notebook), display_id=True)
+    _shown[notebook] = Live()
+    _shown[notebook].show(_scoreboard(notebook))
 
 
 def _scoreboard(notebook: int) -> Scoreboard:

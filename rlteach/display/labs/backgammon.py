@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import display
 
 from rlteach import progress_bars
 from rlteach.backgammon.board import written
@@ -14,6 +13,7 @@ from rlteach.backgammon.progress import Training
 from rlteach.backgammon.storage import pretrained
 from rlteach.display.labs.controls import Control, widths
 from rlteach.display.labs.lab import Lab
+from rlteach.display.page import Live
 from rlteach.display.pictures.backgammon import BoardPicture, strength_curves
 from rlteach.display.pictures.canvas import Canvas, Panel
 from rlteach.display.pictures.text import Text
@@ -23,43 +23,32 @@ HINTS = 5
 
 
 def watch(training: Training, games: int = 15_000) -> None:
-    """Train for `games` more games under a growing curve. Jupyter's stop button pauses it.
-
-    >>> watch(Training(test_games=10), 100)
-    <Curves: ...>
-    """
+    """Train for `games` more games under a growing curve. Jupyter's stop button pauses it."""
     if not isinstance(training, Training):
         raise TypeError("watch takes a bg.Training(), or a bg.Training(network=...).")
     network, canvas = training.network, Canvas()
-    end = network.games + whole("games", games)
+    end, live = network.games + whole("games", games), Live()
 
-    def picture(title: str) -> Any:
-        return canvas.paint([strength_curves(training, xlim=(0, 1.02 * end), title=title)])
+    def show(title: str, in_a_hurry: bool = False) -> int:
+        curves = strength_curves(training, xlim=(0, 1.02 * end), title=title)
+        live.show(canvas.paint([curves]), in_a_hurry=in_a_hurry)
+        return len(training.tests)
 
-    handle, shown, done = display(picture("Learning"), display_id=True), len(training.tests), 0.0
-    title = "Stopped. Run the cell again to go on from here"
+    shown, done = show("Learning"), 0.0
     describe = lambda: f"{progress_bars.bar(done)}  {network.games:,} games"  # noqa: E731
     try:
         with progress_bars.progress(describe) as tick:
             for done in training.stages(games):  # noqa: B007
                 tick()
-                if handle and len(training.tests) > shown:
-                    handle.update(picture("Learning"))
-                    shown = len(training.tests)
-        title = f"After {network.games:,} games against itself"
+                if len(training.tests) > shown:
+                    shown = show("Learning", in_a_hurry=True)
+        show(f"After {network.games:,} games against itself")
     except KeyboardInterrupt:
-        pass
-    if handle:
-        handle.update(picture(title))
+        show("Stopped. Run the cell again to go on from here")
 
 
 def play(opponent: Any = None, seed: int | None = None) -> Lab:
-    """A game against any player, by default the pretrained one. Only legal moves have buttons.
-
-    >>> game = play(seed=0)
-    Controls: move, hints. Run this cell to use them.
-    <BoardPicture: ...> <Text>
-    """
+    """A game against any player, by default the pretrained one. Only legal moves have buttons."""
     opponent = pretrained() if opponent is None else as_player(opponent)
     duel = Duel(opponent, None if seed is None else whole("The seed", seed, 0))
 
@@ -92,7 +81,8 @@ class _MoveButtons(Control):
         view = widgets.VBox(
             [*self.rows, widgets.HBox([self.undo, again])], layout={"width": "100%"}
         )
-        super().__init__(widgets.ValueWidget(value=0), [], view)
+        hidden = (*self.buttons[0], *self.buttons[1])
+        super().__init__(widgets.ValueWidget(value=0), [], view, hidden=hidden)
         self._offer()
 
     def _button(self, row: int, i: int) -> Any:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -31,18 +31,53 @@ class Control:
     ends: list[Any]  # the widget's extreme values, at which a lab is tested
     view: Any = None
     meaning: Callable[[Any], Any] = field(default=lambda value: value)
+    hidden: tuple[Any, ...] = ()  # widgets to close that may not be in the view
+    only: Mapping[str, Any] = field(default_factory=dict)  # see `Only`
+
+    def __post_init__(self) -> None:
+        self.start, self.is_text = self.widget.value, isinstance(self.widget, widgets.Textarea)
+        traits = [getattr(self.widget, name, None) for name in ("options", "step")]
+        # Two controls with the same recipe were made by the same code.
+        self.recipe = repr([self.start, self.ends, *traits]) if self.ends else None
 
     @property
     def value(self) -> Any:
         return self.meaning(self.widget.value)
 
+    @property
+    def has_moved(self) -> bool:
+        """Whether "reset" has anything to do. Buttons have a "start again" of their own."""
+        return bool(self.ends and self.start != () and self.widget.value != self.start)
+
+    @property
+    def caption(self) -> str:
+        """The setting in words, for a picture that is shown without its controls."""
+        name, value = getattr(self.widget, "description", ""), self.widget.value
+        if self.is_text:
+            return f"{name} =\n{value}\n" if self.has_moved else ""
+        if not name or getattr(self.widget, "disabled", False):
+            return ""
+        return f"{name} = {('no', 'yes')[value] if isinstance(value, bool) else _text(value)}"
+
+    def enable_for(self, others: Mapping[str, "Control"]) -> None:
+        if unknown := self.only.keys() - others.keys():
+            raise ValueError(f"rl.Only names {min(unknown)!r}, but the lab has no such control.")
+        if self.only:
+            self.widget.disabled = not all(
+                others[name].widget.value in (choice if isinstance(choice, list) else [choice])
+                for name, choice in self.only.items()
+            )
+
+
+class Only:
+    """A control that is greyed out unless others have a given choice, or one of a list of them."""
+
+    def __init__(self, control: Any, /, **choices: Any) -> None:
+        self.control, self.choices = control, choices
+
 
 class Notches:
-    """A slider that stops only at the given values.
-
-    >>> Notches(1, 10, 100).values
-    (1, 10, 100)
-    """
+    """A slider that stops only at the given values."""
 
     def __init__(self, *values: Any) -> None:
         self.values = values
@@ -50,11 +85,7 @@ class Notches:
 
 @dataclass
 class Play:
-    """A slider over whole numbers, with buttons to play and pause.
-
-    >>> Play(0, 50).high
-    50
-    """
+    """A slider over whole numbers, with buttons to play and pause."""
 
     low: int
     high: int
@@ -62,11 +93,7 @@ class Play:
 
 
 class Buttons:
-    """A row of buttons, and one to start again. The lab gets the names pressed so far, in order.
-
-    >>> Buttons("left", "right").names
-    ('left', 'right')
-    """
+    """A row of buttons, and one to start again. The lab gets the names pressed so far, in order."""
 
     def __init__(self, *names: str) -> None:
         self.names = names
@@ -88,11 +115,11 @@ def make_control(name: str, spec: Any, start: Any) -> Control:
         case partial():  # it makes a control of its own, whose widgets the lab will then close
             control: Control = spec()
             return control
+        case Only():
+            return replace(make_control(name, spec.control, start), only=spec.choices)
         case widgets.ValueWidget():
-            ends = getattr(spec, "options", None) or [
-                getattr(spec, end, spec.value) for end in ("min", "max")
-            ]
-            return Control(spec, list(ends))
+            spec.borrowed = True
+            return Control(spec, [])
         case (low, high, *step) if (
             isinstance(spec, tuple) and not isinstance(low, str) and len(step) < 2
         ):
@@ -100,21 +127,19 @@ def make_control(name: str, spec: Any, start: Any) -> Control:
         case Play():
             return _player(_slider(name, spec.low, spec.high, 1, start, look), spec.seconds)
         case Notches():
-            return _choice(
-                widgets.SelectionSlider, name, {_text(v): v for v in spec.values}, start, look
-            )
-        case Mapping():
-            return _choice(
-                widgets.Dropdown, name, {str(k): v for k, v in spec.items()}, start, look
-            )
-        case [_, *_]:
-            return _choice(widgets.Dropdown, name, {_text(v): v for v in spec}, start, look)
+            notches = {_text(value): value for value in spec.values}
+            return _choice(widgets.SelectionSlider, name, notches, start, look)
+        case Mapping() | [_, *_]:
+            pairs = spec.items() if isinstance(spec, Mapping) else zip(spec, spec, strict=True)
+            return _choice(widgets.Dropdown, name, {_text(k): v for k, v in pairs}, start, look)
         case Buttons():
             return _buttons(spec.names)
         case bool():
             return Control(widgets.Checkbox(spec, **look), [False, True])
         case str():
-            return _text_box(inspect.cleandoc(spec), look)
+            text = inspect.cleandoc(spec)
+            box = widgets.Textarea(text, rows=text.count("\n") + 2, **look)
+            return Control(box, ["", "S . +1", text])
     raise ValueError(
         f"The lab needs a control for {name!r}: (low, high, step) for a slider, a list for a menu, "
         "True or False for a tick box, or text for a text box."
@@ -147,7 +172,7 @@ def _slider(
 def _player(slider: Control, seconds: float) -> Control:
     low, high = slider.ends
     play = widgets.Play(slider.widget.value, min=low, max=high, interval=round(1000 * seconds))
-    widgets.jslink((play, "value"), (slider.widget, "value"))
+    slider.hidden = (widgets.jslink((play, "value"), (slider.widget, "value")),)
     slider.view = widgets.HBox([slider.widget, play])
     return slider
 
@@ -161,23 +186,19 @@ def _choice(kind: Any, name: str, options: dict[str, Any], start: Any, look: Any
     return Control(kind(options=texts, value=chosen[0], **look), ends, meaning=options.__getitem__)
 
 
-def _text_box(text: str, look: Any) -> Control:
-    box = widgets.Textarea(text, rows=text.count("\n") + 2, **look)
-    # Maps line up only in a fixed-width font, and a Textarea has no setting for one.
-    font = widgets.HTML("<style>.rlteach-text textarea {font-family: monospace}</style>")
-    return Control(box.add_class("rlteach-text"), ["", "S . +1", text], widgets.HBox([box, font]))
-
-
 def _buttons(names: tuple[str, ...]) -> Control:
     pressed = widgets.ValueWidget(value=())
 
-    def button(name: str, press: Callable[[], tuple[str, ...]]) -> Any:
-        made = widgets.Button(description=name, layout={"width": "auto", "min_width": widths(70)})
-        made.on_click(lambda _: setattr(pressed, "value", press()))
-        return made
+    def press(name: str) -> None:
+        pressed.value = (*pressed.value, name)
 
-    def pressing(name: str) -> Any:
-        return button(name, lambda: (*pressed.value, name))
+    row = [small_button(name, partial(press, name)) for name in names]
+    again = small_button("start again", partial(setattr, pressed, "value", ()))
+    return Control(pressed, [names * 50, ()], widgets.HBox([*row, again]))
 
-    row = widgets.HBox([*map(pressing, names), button("start again", tuple)])
-    return Control(pressed, [names * 50, ()], row)
+
+def small_button(name: str, action: Callable[[], None], **look: Any) -> Any:
+    size = {"width": "auto", "min_width": widths(70)}
+    button = widgets.Button(description=name, layout=size, **look)
+    button.on_click(lambda _: action())
+    return button

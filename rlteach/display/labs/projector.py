@@ -1,12 +1,8 @@
 """Make everything big enough for the back row."""
 
-import ipywidgets as widgets
-from IPython.core.getipython import get_ipython
-from IPython.display import display
+from IPython.display import HTML
 
-from rlteach.display.labs.lab import open_labs
-from rlteach.display.labs.status import WIDGET_VIEW
-from rlteach.display.pictures.canvas import Canvas
+from rlteach.display.page import Live
 from rlteach.validation import number
 
 # JupyterLab's and ipywidgets' own size settings, with their usual values in pixels.
@@ -21,24 +17,26 @@ SIZES = {
     "jp-widgets-slider-track-thickness": 4,
 }
 
-# A widget, and not saved HTML, so that the notebook opens at its usual size next time.
-_style = widgets.HTML()
+_in_use: list[Live] = []
 
 
 def projector(scale: float = 1.5) -> None:
-    """Enlarge this notebook's pictures, controls and text. `projector(False)` puts them back.
-
-    >>> projector(False)
-    Pictures and controls are at 100% of their usual size.
-    """
+    """Enlarge this notebook's pictures, controls and text. `projector(False)` puts them back."""
     scale = {True: 1.5, False: 1.0}[scale] if isinstance(scale, bool) else scale
-    Canvas.sharpness = number("The scale", scale, 1, 3)
+    scale = number("The scale", scale, 1, 3)
+    while _in_use:
+        _in_use.pop().close()
     sizes = "".join(f"--{name}: {size * scale:g}px;" for name, size in SIZES.items())
-    here = ".jp-Notebook:has(.rlteach-projector)"
-    css = f"{here} {{{sizes}}} {here} .jp-RenderedImage img {{zoom: {scale:g}}}"
-    _style.value = f'<style class="rlteach-projector">{css}</style>' if scale > 1 else ""
-    if get_ipython():
-        display({WIDGET_VIEW: _style._repr_mimebundle_()[WIDGET_VIEW]}, raw=True)
+    # Only a live output counts, so that the notebook opens at its usual size next time.
+    here = f'.jp-Notebook:has(.rlteach-awake [data-projector="{scale:g}"])'
+    style = (
+        f'<style data-projector="{scale:g}">{here} {{{sizes} --rlteach-zoom: {scale:g}}}</style>'
+    )
+    _in_use.append(Live())
+    _in_use[0].show(_Style(style))
     print(f"Pictures and controls are at {scale:.0%} of their usual size.")
-    for lab in open_labs.values():
-        lab.repaint()
+
+
+class _Style(HTML):
+    def __repr__(self) -> str:
+        return ""

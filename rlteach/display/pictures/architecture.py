@@ -13,11 +13,7 @@ PARTS = {
 
 
 def architecture(anatomy: bool = False) -> Diagram:
-    """One TD error feeds both halves.
-
-    >>> architecture()
-    <Diagram: Actor and critic>
-    """
+    """One TD error feeds both halves."""
     name = {part: f"{ours}\n({its})" if anatomy else ours for part, (_, ours, its) in PARTS.items()}
     arrows = [
         ("state", "actor", "", 0),

@@ -1,6 +1,6 @@
 """A backgammon board, and the curve of a network's strength."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,15 +11,17 @@ from matplotlib.patches import FancyArrow, Rectangle
 from rlteach.backgammon.board import Board, Dice, Step, read_dice
 from rlteach.backgammon.progress import Training
 from rlteach.backgammon.rules import BAR, MOVER, OFF, OPPONENT
-from rlteach.display.pictures import lettering, theme
+from rlteach.display.pictures import labels, theme
 from rlteach.display.pictures.canvas import Panel
 from rlteach.display.pictures.curves import Curves
+from rlteach.display.pictures.defaults import default_picture
 
 # One unit is the width of a point. The bar is column 6, and the tray is beyond column 12.
 DEPTH, TRAY, CHECKER, STACK = 11.0, 13.75, 0.9, 5
 WOOD, FELT, POINTS = "#7a5a3c", "#efe6d2", ["#b5694a", "#cdb98f"]
-FACES, INKS = ["#ffffff", "#2b2b30"], [theme.INK, "white"]
-ARROWS = ["#0173b2", theme.HIGHLIGHT]
+WHITE, BLACK = "#fefefe", "#2b2b30"  # and not the theme's paper and ink, which swap in the dark
+FACES, INKS = [WHITE, BLACK], [BLACK, WHITE]
+ARROWS = [theme.BLUE, theme.HIGHLIGHT]
 SPOTS = np.array([(0, 0), (-1, -1), (1, 1), (-1, 1), (1, -1), (-1, 0), (1, 0)]) * 0.24
 
 
@@ -27,9 +29,6 @@ class BoardPicture(Panel):
     """The mover is white, and goes down the numbers. `steps` and `reply` are drawn as arrows.
 
     Each is a list of (point, die) that has been played, by white or by black.
-
-    >>> BoardPicture(Board(), dice=(3, 1), title="White to play")
-    <BoardPicture: White to play>
     """
 
     size = (5.4, 4.7)
@@ -46,9 +45,6 @@ class BoardPicture(Panel):
         self.board, self.title, self.moves = board, title, [list(steps), list(reply)]
         self.dice = () if dice is None else read_dice(dice)
 
-    def frame(self) -> Hashable:
-        return None
-
     def draw_frame(self, ax: Axes) -> None:
         ax.set(xlim=(-0.4, 14.7), ylim=(-1, DEPTH + 1), aspect="equal")
         ax.set_axis_off()
@@ -63,15 +59,22 @@ class BoardPicture(Panel):
         ax.text(TRAY, -0.65, "off", ha="center", va="center", size=10)
         ax.text(6.5, -0.65, "bar", ha="center", va="center", size=10)
 
-    def draw(self, ax: Axes) -> None:
+    def draw_data(self, ax: Axes) -> None:
         for side in (MOVER, OPPONENT):
             self._draw_checkers(ax, side)
             self._draw_moves(ax, side)
         for x, die in zip((9.4, 10.6), self.dice, strict=False):
-            face: Any = {"facecolor": "white", "edgecolor": theme.INK, "zorder": 2}
+            face: Any = {"facecolor": WHITE, "edgecolor": BLACK, "zorder": 2}
             ax.add_artist(Rectangle((x - 0.44, DEPTH / 2 - 0.44), 0.88, 0.88, **face))
             spots = SPOTS[1 - die % 2 : die + 1 - die % 2] + np.array([x, DEPTH / 2])
-            _circles(ax, spots, 0.16, theme.INK)
+            _circles(ax, spots, 0.16, BLACK)
+
+    def describe(self) -> str:
+        white, black = (
+            ", ".join(f"{n} on {point}" for point, n in enumerate(side[: BAR + 1]) if point and n)
+            for side in self.board.position.tolist()
+        )
+        return f"A backgammon board. Each side counts from its home. White: {white}. Black: {black}"
 
     def _draw_checkers(self, ax: Axes, side: int) -> None:
         counts = self.board.position[side].tolist()
@@ -80,16 +83,14 @@ class BoardPicture(Panel):
             shown = min(counts[point], STACK - (point == BAR))
             places += [_place(side, point, k) for k in range(shown)]
             if counts[point] > shown:
-                lettering.write(
-                    ax, places[-1], str(counts[point]), 10, bold=True, colour=INKS[side]
-                )
+                labels.write(ax, places[-1], str(counts[point]), 10, bold=True, color=INKS[side])
         _circles(ax, places, CHECKER, FACES[side])
         x, edge, inward = _column(side, OFF)
         slab = np.array([(-0.45, 0.04), (0.45, 0.04), (0.45, 0.32), (-0.45, 0.32)])
         slabs = [
             (slab + np.array([0, k / 3])) * (1, inward) + (x, edge) for k in range(counts[OFF])
         ]
-        look: Any = {"facecolors": FACES[side], "edgecolors": theme.INK, "linewidths": 0.6}
+        look: Any = {"facecolors": FACES[side], "edgecolors": BLACK, "linewidths": 0.6}
         ax.add_collection(PolyCollection(slabs, **look), autolim=False)
 
     def _draw_moves(self, ax: Axes, side: int) -> None:
@@ -100,7 +101,7 @@ class BoardPicture(Panel):
             counts[to] -= 1
             start, end = _place(side, point, counts[point]), _place(side, to, counts[to])
             counts[point] += 1
-            look: Any = {"facecolor": ARROWS[side], "edgecolor": "white", "linewidth": 0.5}
+            look: Any = {"facecolor": ARROWS[side], "edgecolor": WHITE, "linewidth": 0.5}
             shape: Any = {"width": 0.12, "head_width": 0.45, "head_length": 0.4, "zorder": 5}
             run = np.subtract(end, start)
             ax.add_artist(FancyArrow(*start, *run, length_includes_head=True, **look | shape))
@@ -128,17 +129,13 @@ def _place(side: int, point: int, k: int) -> tuple[float, float]:
 
 def _circles(ax: Axes, centres: Any, size: float, colour: str) -> None:
     where: Any = {"offsets": np.reshape(centres, (-1, 2)), "offset_transform": ax.transData}
-    look: Any = {"facecolors": colour, "edgecolors": theme.INK, "linewidths": 0.8, "zorder": 3}
+    look: Any = {"facecolors": colour, "edgecolors": BLACK, "linewidths": 0.8, "zorder": 3}
     if len(centres):
         ax.add_collection(EllipseCollection(size, size, 0, units="xy", **where | look), False)
 
 
 def strength_curves(trainings: Training | Mapping[str, Training], **options: Any) -> Curves:
-    """Wins against pubeval as training goes on, for one `Training` or a dict of them by name.
-
-    >>> strength_curves(Training(test_games=10).run(100), title="So far")
-    <Curves: So far>
-    """
+    """Wins against pubeval as training goes on, for one `Training` or a dict of them by name."""
     named = trainings if isinstance(trainings, Mapping) else {"the network": trainings}
     tests = {name: training.run(0).tests for name, training in named.items()}
     labels: Any = {"xlabel": "games of self-play", "ylabel": "% won against pubeval"}
@@ -151,3 +148,7 @@ def strength_curves(trainings: Training | Mapping[str, Training], **options: Any
         exact={"an even match": 50},
         **labels | {"style": "dots", "ylim": (0, 70)} | options,
     )
+
+
+default_picture.register(Board, BoardPicture)
+default_picture.register(Training, strength_curves)

@@ -1,42 +1,49 @@
-"""Draw panels side by side, and redraw only what changes.
+"""Draw panels side by side: as SVG for the page, and as files.
 
-Most of Matplotlib's time goes on axes, ticks and their labels. So those are drawn once and kept as
-pixels, and each new picture paints only the data on top.
+Most of Matplotlib's time goes on axes, ticks and their labels. So those are drawn once and kept,
+and each new picture draws only the data on top.
 """
 
+import base64
+import html
 import io
 import threading
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+import uuid
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.figure import Figure
-from PIL import Image
 
-from rlteach.display.pictures import lettering, theme
+from rlteach.display.pictures import labels, theme
+from rlteach.showing import Pictured
+from rlteach.validation import one_of
 
 HEIGHT = 3.7  # inches
 MAX_WIDTH = 9.6
 PER_ROW = 3
-DPI = 100  # Matplotlib's usual; more pixels would slow every redraw
+PAGE_DPI = 100  # a saved picture has twice as many pixels, for sharp screens
+POINTS = 72  # to the inch
 
 _drawing = threading.RLock()  # Matplotlib is not thread-safe, and sliders may have their own thread
 
 
-class Panel:
-    """One part of a picture. A subclass splits its drawing into a frame and what goes in it."""
+class Panel(Pictured):
+    """One part of a picture. A subclass splits its drawing into a frame and the data in it."""
 
     title = ""
     size = (4.8, HEIGHT)  # inches
     stretches = False  # whether it is drawn wider when it stands alone
-    smooth = False  # whether fine differences of colour carry meaning
     margins = (0.1, 0.1, 0.1, 0.4)  # inches: left, bottom, right, top
 
-    def follow(self, previous: "Panel") -> None:
+    def follow(self, previous: Any) -> None:
         """Take from the panel that was here before whatever should hold still."""
 
     def frame(self) -> Hashable:
@@ -46,123 +53,170 @@ class Panel:
     def draw_frame(self, ax: Axes) -> None:
         ax.set_axis_off()
 
-    def draw(self, ax: Axes) -> None:
+    def draw_data(self, ax: Axes) -> None:
         """Add the artists that change from one picture to the next."""
 
-    def _repr_png_(self) -> Any:
-        return Canvas().paint([self])._repr_png_()
+    def tip(self, ax: Axes, x: float, y: float) -> str:
+        """The name and value of whatever is at a point."""
+        return ""
+
+    def describe(self) -> str:
+        """What it shows, for someone who cannot see it."""
+        return ""
+
+    def draw(self, ax: Axes) -> None:
+        """Draw the whole panel into Matplotlib axes of your own."""
+        with _themed():
+            _draw_frame(self, ax)
+            self.draw_data(ax)
+            if self.title:
+                size, rise = _title_place(self, ax)
+                pad = POINTS * rise - labels.DIGIT_HEIGHT * size / 2
+                ax.set_title(self.title, size=size, y=1, pad=pad, color=theme.INK, parse_math=False)
+
+    def save(self, path: str | Path) -> None:
+        Canvas().paint([self]).save(path)
 
     def __repr__(self) -> str:
-        return (
-            f"<{type(self).__name__}: {self.title}>" if self.title else f"<{type(self).__name__}>"
+        return f"<{type(self).__name__}{f': {self.title}' * bool(self.title)}>"
+
+
+class Picture(Pictured):
+    """Panels side by side."""
+
+    def __init__(self, panels: Sequence[Panel], axes: list[Axes], drawing: str) -> None:
+        self.panels, self._axes = panels, axes
+        parts = (text.rstrip(".") for p in panels for text in (p.title, p.describe()) if text)
+        self.description = "".join(f"{part}. " for part in parts).strip() or repr(self)
+        width, height = axes[0].figure.bbox.size
+        self.width = round(width * PAGE_DPI / POINTS)
+        self.svg = (
+            f'<svg viewBox="0 0 {width:g} {height:g}" style="--width: {self.width}px" role="img" '
+            f'aria-label="{html.escape(self.description)}" stroke-linejoin="round">{drawing}</svg>'
         )
 
+    def tip(self, across: float, up: float) -> str:
+        """What is at a point, given as shares of the picture's width and height."""
+        for panel, ax in zip(self.panels, self._axes, strict=True):
+            point = ax.figure.transFigure.transform((across, up))
+            if ax.bbox.contains(*point):
+                return panel.tip(ax, *ax.transData.inverted().transform(point))
+        return ""
 
-@dataclass(frozen=True)
-class Picture:
-    png: bytes
-    description: str
-    width: int | None = None  # on the page, if that is fewer pixels than it has
+    def save(self, path: str | Path) -> None:
+        """Write a PDF, SVG or PNG file, as the end of its name says."""
+        path = Path(path).expanduser()
+        ending = one_of("The end of the file's name", path.suffix, [".pdf", ".svg", ".png"])
+        path.write_bytes(self._file(ending[1:]))
 
-    def _repr_png_(self) -> Any:
-        return (self.png, {"width": self.width}) if self.width else self.png
+    @cached_property
+    def png(self) -> bytes:
+        return self._file("png")
+
+    def _file(self, kind: str) -> bytes:
+        file = io.BytesIO()
+        with _themed():
+            axes = _lay_out(self.panels)
+            for panel, ax in zip(self.panels, axes, strict=True):
+                panel.draw(ax)
+            about = {"Subject" if kind == "pdf" else "Description": self.description}
+            figure: Any = axes[0].figure
+            figure.savefig(file, format=kind, dpi=2 * PAGE_DPI, metadata=about)
+        return file.getvalue()
+
+    def saved(self) -> tuple[dict[str, str], dict[str, Any]]:
+        """As a notebook keeps it: the data and the metadata of an output."""
+        data = {"image/png": base64.b64encode(self.png).decode(), "text/plain": repr(self)}
+        return data, {"image/png": {"width": self.width, "alt": self.description}}
 
     def __repr__(self) -> str:
-        return self.description
+        return " ".join(map(repr, self.panels))
 
 
 class Canvas:
-    sharpness = 1.0  # pixels drawn for each one on the page; a projector's zoom needs more
+    """Paints one picture after another, and reuses the frames while they stay the same."""
 
     def __init__(self) -> None:
         self._panels: Sequence[Panel] = ()
         self._frames: list[Hashable] | None = None
+        self._salt = uuid.uuid4().hex  # of the SVG's ids, which every picture on a page shares
 
     def paint(self, panels: Sequence[Panel]) -> Picture:
         for panel, previous in zip(panels, self._panels, strict=False):
             if type(panel) is type(previous):
                 panel.follow(previous)
-        with _drawing, mpl.rc_context(theme.settings()):
+        with _themed({"svg.hashsalt": self._salt}):
             frames: list[Hashable] = [(type(p), p.size, p.margins, p.frame()) for p in panels]
-            frames.append(self.sharpness)
             if frames != self._frames:
                 self._frames = None  # until the new frames are known to be whole
-                self._draw_frames(panels)
+                self._axes = _lay_out(panels)
+                for panel, ax in zip(panels, self._axes, strict=True):
+                    _draw_frame(panel, ax)
+                self._background = _svg(self._axes[0], self._axes)
             self._panels, self._frames = panels, frames
-            self._agg.restore_region(self._background)
-            for panel, ax in zip(panels, self._axes, strict=True):
-                _draw_contents(panel, ax)
-            width = round(self._agg.figure.get_figwidth() * DPI) if self.sharpness > 1 else None
-            return Picture(self._png(), " ".join(map(repr, panels)), width)
-
-    def repaint(self) -> Picture:
-        return self.paint(self._panels)
-
-    def _draw_frames(self, panels: Sequence[Panel]) -> None:
-        per_row = 2 if len(panels) == 4 else PER_ROW
-        rows = [panels[i : i + per_row] for i in range(0, len(panels), per_row)]
-        heights = [max(panel.size[1] for panel in row) for row in rows]
-        width = max(sum(panel.size[0] for panel in row) for row in rows)
-        scale = min(1.4 if len(panels) == 1 and panels[0].stretches else 1, MAX_WIDTH / width)
-        figure = Figure((width * scale, sum(heights)), dpi=DPI * self.sharpness)
-        self._agg: Any = FigureCanvasAgg(figure)
-        self._axes, y = [], sum(heights)
-        for row, height in zip(rows, heights, strict=True):
-            x, y = 0.0, y - height
-            for panel in row:
-                self._axes.append(_add_axes(figure, panel, x, y, panel.size[0] * scale, height))
-                x += panel.size[0] * scale
-        self._agg.draw()
-        self._background = self._agg.copy_from_bbox(figure.bbox)
-
-    def _png(self) -> bytes:
-        file = io.BytesIO()
-        image = Image.fromarray(np.asarray(self._agg.buffer_rgba())).convert("RGB")
-        if not any(panel.smooth for panel in self._panels):
-            image = _with_palette(image)
-        image.save(file, "png", compress_level=1)
-        return file.getvalue()
+            data = "".join(map(_data_as_svg, panels, self._axes))
+            return Picture(panels, self._axes, self._background + data)
 
 
-def _with_palette(image: Image.Image) -> Image.Image:
-    """In 256 colours, a picture takes half the time to encode and is a third of the size."""
-    image = image.quantize(method=Image.Quantize.FASTOCTREE)
-    palette = np.array(image.getpalette(), dtype=np.uint8).reshape(-1, 3)
-    palette[palette.sum(axis=1).argmax()] = 255  # or near-whites would tint the background
-    image.putpalette(palette.tobytes())
-    return image
+@contextmanager
+def _themed(more: Any = None) -> Iterator[None]:
+    with _drawing, mpl.rc_context(theme.settings() | (more or {})):
+        yield
 
 
-def _add_axes(
-    figure: Figure, panel: Panel, x: float, y: float, width: float, height: float
-) -> Axes:
-    left, bottom, right, top = panel.margins
-    box = np.array([x + left, y + bottom, width - left - right, height - bottom - top])
-    ax = figure.add_axes(tuple(box / np.tile(figure.get_size_inches(), 2)))
+def _lay_out(panels: Sequence[Panel]) -> list[Axes]:
+    """Empty axes for each panel, in one new figure."""
+    per_row = 2 if len(panels) == 4 else PER_ROW
+    rows = [panels[i : i + per_row] for i in range(0, len(panels), per_row)]
+    heights = [max(panel.size[1] for panel in row) for row in rows]
+    width = max(sum(panel.size[0] for panel in row) for row in rows)
+    scale = min(1.4 if len(panels) == 1 and panels[0].stretches else 1, MAX_WIDTH / width)
+    figure, y = Figure((width * scale, sum(heights)), dpi=POINTS), sum(heights)
+    for row, height in zip(rows, heights, strict=True):
+        x, y = 0.0, y - height
+        for panel in row:
+            (left, bottom, right, top), across = panel.margins, panel.size[0] * scale
+            box = np.array([x + left, y + bottom, across - left - right, height - bottom - top])
+            figure.add_axes(tuple(box / np.tile(figure.get_size_inches(), 2)))
+            x += across
+    return figure.axes
+
+
+def _draw_frame(panel: Panel, ax: Axes) -> None:
     panel.draw_frame(ax)
-    ax.autoscale_view()  # Matplotlib would put this off until after it was too late
+    ax.autoscale_view()  # Matplotlib would put these off until after the data was measured out
+    ax.apply_aspect()
     ax.set_autoscale_on(False)
-    return ax
 
 
-def _draw_contents(panel: Panel, ax: Axes) -> None:
+def _title_place(panel: Panel, ax: Axes) -> tuple[float, float]:
+    """Its font size, and the inches from the top of the axes to its middle."""
+    across = ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
+    room = across + min(panel.margins[0], panel.margins[2])
+    size = min(theme.TITLE_SIZE, room / (labels.width(panel.title, 1) or 1))
+    return size, panel.margins[3] - 0.2
+
+
+def _data_as_svg(panel: Panel, ax: Axes) -> str:
     frame = set(ax.get_children())
     try:
-        panel.draw(ax)
-        _write_title(panel, ax)
-        for artist in sorted(ax.get_children(), key=lambda artist: artist.get_zorder()):
-            if artist not in frame:
-                ax.draw_artist(artist)
+        panel.draw_data(ax)
+        size, rise = _title_place(panel, ax)
+        labels.write(ax, (0, rise), panel.title, size, transform=labels.inches_from(ax, 0.5, 1))
+        data = [artist for artist in ax.get_children() if artist not in frame]
+        return _svg(ax, sorted(data, key=Artist.get_zorder))
     finally:
         for artist in set(ax.get_children()) - frame:
             artist.remove()
 
 
-def _write_title(panel: Panel, ax: Axes) -> None:
-    if panel.title:
-        inches = ax.figure.dpi_scale_trans
-        place = ax.get_position(original=True).transformed(ax.figure.transFigure - inches)
-        at = (place.x0 + place.width / 2, ax.bbox.y1 / ax.figure.dpi + panel.margins[3] - 0.2)
-        room = place.width + min(panel.margins[0], panel.margins[2])
-        size = min(theme.TITLE_SIZE, room / lettering.width(panel.title, 1))
-        lettering.write(ax, at, panel.title, size, transform=inches)
+def _svg(ax: Axes, artists: Sequence[Artist]) -> str:
+    """The elements that draw some artists of a figure."""
+    file, (width, height) = io.StringIO(), ax.figure.bbox.size
+    untitled = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+    renderer = RendererSVG(width, height, file, image_dpi=2 * PAGE_DPI, metadata=untitled)
+    start = file.tell()  # past Matplotlib's header, whose style would apply to the whole page
+    for artist in artists:
+        artist.draw(renderer)
+    renderer.finalize()
+    return file.getvalue()[start:].rpartition("</svg>")[0]

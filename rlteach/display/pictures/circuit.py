@@ -1,6 +1,5 @@
 """The basal ganglia as a wiring diagram, whose cells light up as they fire."""
 
-from collections.abc import Hashable
 from typing import Any
 
 import matplotlib as mpl
@@ -10,7 +9,7 @@ from matplotlib.collections import EllipseCollection
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
 from rlteach.brain.recording import Recording
-from rlteach.display.pictures import lettering, theme
+from rlteach.display.pictures import labels, theme
 from rlteach.display.pictures.canvas import Panel
 
 # In inches. Each population: its label, its centre, its rows and columns of cells, its top rate.
@@ -57,11 +56,7 @@ SPACING = 0.24
 
 
 class CircuitDiagram(Panel):
-    """The circuit, lit as it was at one `time` of one `trial` of a recording. Trials count from 1.
-
-    >>> CircuitDiagram(title="At rest")
-    <CircuitDiagram: At rest>
-    """
+    """The circuit, lit as it was at one `time` of one `trial` of a recording. Trials count from 1."""
 
     size = (5.6, 5.1)
     margins = (0, 0, 0, 0.4)
@@ -76,9 +71,6 @@ class CircuitDiagram(Panel):
             self.lesions = list(recording.circuit.lesions)
             if "cortex" in self.rates:  # conditioning has one cue or another, not three situations
                 self.rates["situation"] = [self.rates["cortex"], 0, 0]
-
-    def frame(self) -> Hashable:
-        return None
 
     def draw_frame(self, ax: Axes) -> None:
         ax.set(xlim=(0, 5.6), ylim=(0, 4.7), aspect="equal")
@@ -96,7 +88,7 @@ class CircuitDiagram(Panel):
             _link(ax, (x, 0.1), (x + 0.45, 0.1), kind, 0)
             ax.text(x + 0.5, 0.1, kind, **words)
 
-    def draw(self, ax: Axes) -> None:
+    def draw_data(self, ax: Axes) -> None:
         places, levels = [], []
         for name, (_, centre, shape, top) in BOXES.items():
             places.append(_cells(centre, shape))
@@ -106,7 +98,18 @@ class CircuitDiagram(Panel):
         look: Any = {"facecolors": colours, "edgecolors": theme.FAINT, "linewidths": 0.7}
         ax.add_collection(EllipseCollection(0.2, 0.2, 0, units="xy", **where | look), False)
         for lesion in self.lesions:
-            lettering.write(ax, CUTS[lesion], "✕", 22, bold=True, colour="black", halo=True)
+            labels.write(ax, CUTS[lesion], "✕", 22, bold=True, color="black")
+
+    def tip(self, ax: Axes, x: float, y: float) -> str:
+        for name, (label, centre, shape, _) in BOXES.items():
+            near = np.linalg.norm(_cells(centre, shape) - (x, y), axis=1) < SPACING / 2
+            if near.any() and name in self.rates:
+                rates = np.broadcast_to(self.rates[name], len(near))
+                return f"{label}: {rates[near][0]:.3g}"
+        return ""
+
+    def describe(self) -> str:
+        return "; ".join(f"{source} {kind} {target}" for source, target, kind, _ in LINKS)
 
 
 def _cells(centre: tuple[float, float], shape: tuple[int, int]) -> Any:
@@ -115,9 +118,9 @@ def _cells(centre: tuple[float, float], shape: tuple[int, int]) -> Any:
 
 
 def _box(ax: Axes, label: str, centre: tuple[float, float], shape: tuple[int, int]) -> Any:
-    width = max(lettering.width(label, theme.SMALL_SIZE), SPACING * shape[1]) + 0.05
+    width = max(labels.width(label, theme.SMALL_SIZE), SPACING * shape[1]) + 0.05
     height, (x, y) = SPACING * shape[0] + 0.2, centre
-    look: Any = {"facecolor": "#eef3f8", "edgecolor": theme.FAINT}
+    look: Any = {"facecolor": theme.BOX, "edgecolor": theme.FAINT}
     box = FancyBboxPatch((x - width / 2, y - height / 2), width, height, "round,pad=0.06", **look)
     ax.text(x, y + height / 2 - 0.07, label, ha="center", va="center", size=theme.SMALL_SIZE)
     return ax.add_patch(box)

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
-from rlteach.display.pictures import scales
+from rlteach.display.pictures import scales, theme
 
 
 class Curve:
@@ -41,9 +42,10 @@ class Curve:
         reach = 2 * np.asarray(errors, dtype=float)[self.kept]
         self.low, self.high, self.has_bars = self.mean - reach, self.mean + reach, True
 
-    def draw(self, ax: Axes, style: dict[str, Any]) -> None:
+    def draw(self, ax: Axes, style: dict[str, Any], crowded: bool) -> None:
+        """`crowded` bands are outlined and barely filled, or together they would make grey."""
         bottom, top = ax.get_ylim()
-        # Agg cannot draw to infinity, and a logarithm cannot reach zero.
+        # Nothing can be drawn to infinity, and a logarithm cannot reach zero.
         floor = bottom / 1e3 if ax.get_yscale() == "log" else bottom - 100 * (top - bottom)
         low, mean, high = np.clip(
             [self.low, self.mean, self.high], floor, top + 100 * (top - bottom)
@@ -54,6 +56,11 @@ class Curve:
         elif self.runs > 1 and (known := np.isfinite(low + high)).any():
             x = self.x[known]
             edge = np.column_stack([np.r_[x, x[::-1]], np.r_[low[known], high[known][::-1]]])
-            ax.add_artist(Polygon(edge, facecolor=style["color"], linewidth=0, alpha=0.17))
-        usual: Any = {"linewidth": 1.9, "markersize": 5}
+            inside, rim = (to_rgba(style["color"], a) for a in (0.05 if crowded else 0.17, 0.6))
+            ax.add_artist(Polygon(edge, facecolor=inside, edgecolor=rim, linewidth=0.6 * crowded))
+        usual: Any = {"linewidth": 1.9, "markersize": 5, "label": self.name}
         ax.add_artist(Line2D(self.x, mean, **usual | style))
+
+    def about(self, i: int) -> str:
+        mean, low, high = (theme.signed(y[i], ".3g") for y in (self.mean, self.low, self.high))
+        return f"{self.name}: {mean}" + f" (from {low} to {high})" * (low != high)

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from rlteach.display.pictures import lettering, scales, theme
+from rlteach.display.pictures import labels, scales, theme
 from rlteach.display.pictures.canvas import Panel
 from rlteach.display.pictures.curve import Curve
 from rlteach.display.pictures.scales import Limits
@@ -27,12 +27,9 @@ class Curves(Panel):
     Runs are drawn as their mean or `median`, in a band that holds the middle 80%. `x` is shared, or
     a dict like `curves`. `exact` is a level, a list of them or {name: level}, and is drawn dashed,
     as is a curve named "exact". `marks` are vertical lines, and `notes` are warnings. `log` is "x",
-    "y" or "xy". Limits that are not given only grow while a slider moves. `errors`, a dict like
+    "y" or "xy". Without `ylim`, that axis only grows while a slider moves. `errors`, a dict like
     `curves`, gives standard errors, which are drawn as bars. With `band="mean"`, the band is two
     standard errors of the mean each way, which suits a share of the runs.
-
-    >>> Curves({"squares": [0, 1, 4, 9]}, xlabel="n", title="Growth")
-    <Curves: Growth>
     """
 
     stretches = True
@@ -75,7 +72,7 @@ class Curves(Panel):
         self.exact = list(exact) if isinstance(exact, Iterable) else [exact]
         self.marks, self.notes, self.log, self.style = list(marks), list(notes), log, style
         self.title, self.xlabel, self.ylabel = title, xlabel, ylabel
-        self._free = (xlim is None, ylim is None)
+        self._free = ylim is None
         heights = [self.exact, *(part for c in self.curves for part in (c.low, c.mean, c.high))]
         self.limits = [
             xlim or scales.span([c.x for c in self.curves], "x" in log, round_out=False),
@@ -97,13 +94,11 @@ class Curves(Panel):
     def follow(self, previous: Any) -> None:
         if (self.xlabel, self.ylabel, self.log) != (previous.xlabel, previous.ylabel, previous.log):
             return
-        for axis, ((low, high), old) in enumerate(zip(self.limits, previous.limits, strict=True)):
-            both = (min(low, old[0]), max(high, old[1]))
-            # After a divergence the old limits are so wide that nothing could be seen in them.
-            if self._free[axis] and (
-                "xy"[axis] in self.log or high - low > (both[1] - both[0]) / 20
-            ):
-                self.limits[axis] = both
+        (low, high), old = self.limits[1], previous.limits[1]
+        both = (min(low, old[0]), max(high, old[1]))
+        # After a divergence the old limits are so wide that nothing could be seen in them.
+        if self._free and ("y" in self.log or high - low > (both[1] - both[0]) / 20):
+            self.limits[1] = both
 
     def frame(self) -> Hashable:
         return self.xlabel, self.ylabel, self.log, self.caption, *map(tuple, self.limits)
@@ -122,12 +117,13 @@ class Curves(Panel):
             self.caption, (0.5, 0), (0, -49), size=theme.SMALL_SIZE, color=theme.FAINT, **place
         )
 
-    def draw(self, ax: Axes) -> None:
+    def draw_data(self, ax: Axes) -> None:
         styles = theme.line_styles(curve.name for curve in self.curves)
+        crowded = sum(curve.runs > 1 for curve in self.curves) > 2
         for curve, style in zip(self.curves, styles, strict=True):
             dotted = self.style != "line" or len(curve.x) == 1
             joined = "steps-post" if self.style == "steps" else "default"
-            curve.draw(ax, style | {"marker": "o" * dotted, "drawstyle": joined})
+            curve.draw(ax, style | {"marker": "o" * dotted, "drawstyle": joined}, crowded)
         for level in self.exact:
             ax.add_artist(Line2D(self.limits[0], [level, level], zorder=3, **theme.EXACT))
         for mark in self.marks:
@@ -141,11 +137,11 @@ class Curves(Panel):
         warnings, room = self.warnings(), 0.96 * ax.bbox.width / ax.figure.dpi
         heights = [curve.mean[-1] for curve in self.curves]
         is_high = warnings and np.mean(np.less(heights, np.mean(self.limits[1]))) <= 0.5
-        look: Any = {"align": 1, "colour": theme.ALERT, "halo": True, "transform": ax.transAxes}
+        look: Any = {"ha": "right", "color": theme.ALERT, "halo": True, "transform": ax.transAxes}
         for i, warning in enumerate(warnings):
             y = (0.08 * len(warnings) - 0.02 if is_high else 0.94) - 0.08 * i
-            size = min(theme.SMALL_SIZE, room / lettering.width(warning, 1))
-            lettering.write(ax, (0.98, y), warning, size, **look)
+            size = min(theme.SMALL_SIZE, room / labels.width(warning, 1))
+            labels.write(ax, (0.98, y), warning, size, **look)
 
     def warnings(self) -> list[str]:
         """Whatever a reader cannot see in the curves themselves."""
@@ -164,16 +160,35 @@ class Curves(Panel):
 
     def _draw_key(self, ax: Axes, entries: list[tuple[str, dict[str, Any]]]) -> None:
         """Matplotlib's own legend would take longer than all the rest of the picture."""
-        inches, dpi = ax.figure.dpi_scale_trans, ax.figure.dpi
-        left, right = ax.bbox.x0 / dpi - 0.4, ax.bbox.x1 / dpi + 0.1
-        x, y = (
-            left + 0.4 * (self._key_rows == 1 and len(entries) < 3),
-            ax.bbox.y1 / dpi + KEY_ROW * self._key_rows - 0.03,
-        )
-        for name, style in entries:
-            width = 0.3 + lettering.width(name, theme.SMALL_SIZE)
-            if x > left + 0.4 and x + width > right:
-                x, y = left, y - KEY_ROW
+        inches, room = labels.inches_from(ax, 0, 1), ax.bbox.width / ax.figure.dpi + 0.5
+        for size in (theme.SMALL_SIZE, 8.5, 7.5, 6.5):  # the largest that fits
+            places, x, row = [], 0.0, 0
+            for name, _ in entries:
+                width = 0.3 + labels.width(name, size)
+                x, row = (0, row + 1) if x and x + width > room else (x, row)
+                places.append((x, row))
+                x += width + 0.14
+            if row < self._key_rows:
+                break
+        left = 0 if row == 0 and x < room - 0.4 else -0.4
+        for (name, style), (x, i) in zip(entries, places, strict=True):
+            x, y = left + x, KEY_ROW * (row + 1 - i) - 0.03
             ax.add_artist(Line2D([x, x + 0.24], [y, y], transform=inches, clip_on=False, **style))
-            lettering.write(ax, (x + 0.3, y), name, theme.SMALL_SIZE, align=0, transform=inches)
-            x += width + 0.14
+            labels.write(ax, (x + 0.3, y), name, size, ha="left", transform=inches)
+
+    def tip(self, ax: Axes, x: float, y: float) -> str:
+        """The point of a curve, or the exact level, that is nearest on the page."""
+        page, found = ax.transData.transform, []
+        for curve in self.curves:
+            gaps = np.abs(page(np.column_stack([curve.x, curve.mean])) - page((x, y)))
+            i = int(np.nan_to_num(gaps[:, 0], nan=np.inf).argmin())
+            where = f"{self.xlabel or 'x'}: {scales.tick(float(f'{curve.x[i]:.6g}'))}"
+            found.append((np.hypot(*gaps[i]), f"{curve.about(i)}\n{where}"))
+        for level in self.exact:
+            gap = abs(page((x, level)) - page((x, y)))[1]
+            found.append((gap + 3, f"{self.exact_name}: {theme.signed(level, '.4g')}"))
+        return min((pair for pair in found if np.isfinite(pair[0])), default=(0, ""))[1]
+
+    def describe(self) -> str:
+        ends = "; ".join([*(curve.about(-1) for curve in self.curves), *self.warnings()])
+        return f"Curves of {self.ylabel or 'y'} against {self.xlabel or 'x'}. At the end, {ends}"

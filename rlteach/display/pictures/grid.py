@@ -3,19 +3,21 @@
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
-from matplotlib.image import AxesImage
-from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from rlteach.algorithms.learned_model import LearnedModel
 from rlteach.arrays import Floats, Ints
-from rlteach.display.pictures import grid_labels, grid_marks, theme
+from rlteach.display.pictures import grid_marks, theme
 from rlteach.display.pictures.canvas import HEIGHT, Panel
+from rlteach.display.pictures.defaults import default_picture, final_picture
+from rlteach.display.pictures.grid_marks import AHEAD, CORNERS, QUARTERS, fill, shade
+from rlteach.display.pictures.heat import add_pixels
+from rlteach.display.pictures.labels import inches_from, write
+from rlteach.display.pictures.theme import signed
+from rlteach.engine.runs import RUNAWAY, Runs
 from rlteach.exact.solvers import Solution
 from rlteach.worlds.grid import GridWorld
 from rlteach.worlds.policies import Policy, PolicyLike
@@ -23,8 +25,8 @@ from rlteach.worlds.tables import Utilities
 from rlteach.worlds.trials import Trial
 from rlteach.worlds.world import State, World
 
-WALL, CLIFF, FOG, FLOOR = "#55595e", "#7a4b2a", "#d5d8dc", "#fbfbfb"
-ROOM_FOR_LETTERS, ROOM_FOR_ARROWS = 0.15, 0.07  # inches in a cell
+# The inches that a cell needs, to hold each of these.
+ROOM_FOR_ARROWS, ROOM_FOR_LETTERS, ROOM_FOR_A_NUMBER, ROOM_FOR_Q = 0.07, 0.15, 0.36, 0.7
 
 Path = Trial | Iterable[State]
 
@@ -36,10 +38,6 @@ class Grid(Panel):
     of named paths, is drawn as a line, and a learned `model` as arrows with their probabilities.
     `highlight` rings some states. If `visible` is given, all else is in fog. With `relative`,
     the shading runs from the lowest utility to the highest, so that small differences show.
-
-    >>> import rlteach as rl
-    >>> Grid(rl.four_by_three(), policy="up", title="Always up")
-    <Grid: Always up>
     """
 
     margins = (0.4, 0.35, 0.15, 0.4)
@@ -63,24 +61,22 @@ class Grid(Panel):
             raise TypeError("Grid takes the world first, as in rl.Grid(world, utilities, policy).")
         if isinstance(utilities, Solution):
             policy, utilities = policy or utilities.policy, utilities.utilities
-        self.world, self.Q, self.model, self.title, self.visible = world, Q, model, title, visible
-        self.relative = relative
-        self.xy = _places(world)
-        self.values = _values(world, utilities)
+        self.world, self.title, self.relative = world, title, relative
+        self.xy, self.values = _places(world), _values(world, utilities)
+        self.Q = None if Q is None else np.array(Q, dtype=float)
         self.policy = None if policy is None else Policy(world, policy)
+        self.moves = None if model is None else grid_marks.moves_seen(self.xy, model)
         self.paths = {
             name: [world.index(s) for s in (way.states if isinstance(way, Trial) else way)]
             for name, way in (path if isinstance(path, Mapping) else {"": path}).items()
         }
         self.highlight = [world.index(state) for state in highlight]
-        self.is_map = isinstance(world, GridWorld)
-        self.shape = (
-            (world.width, world.height)
-            if isinstance(world, GridWorld)
-            else tuple(self.xy.max(axis=0))
-        )
-        # Where there is no room for numbers, the colours are all that there is to read.
-        self.smooth = Q is not None or (self.values is not None and max(self.shape) > 7)
+        self.seen = np.full(world.n_states, visible is None)
+        self.seen[[world.index(state) for state in visible or ()]] = True
+        self.is_foggy, self.is_map = visible is not None, isinstance(world, GridWorld)
+        self.shape = tuple(self.xy.max(axis=0))
+        if isinstance(world, GridWorld):
+            self.shape = world.width, world.height
         wide = self.shape[0] > 2 * self.shape[1]
         tall = 0.9 + min(0.8, 6 / self.shape[0]) * self.shape[1]
         if isinstance(path, Mapping):
@@ -96,33 +92,40 @@ class Grid(Panel):
         ax.grid(False)
         ax.tick_params(pad=5, labelcolor=theme.FAINT)
         for axis, length in ((ax.xaxis, width), (ax.yaxis, height)):
-            ticks = np.asarray(
-                MaxNLocator(min(length, 12), integer=True).tick_values(1, max(2, length))
-            )
-            axis.set_ticks(ticks[(ticks >= 1) & (ticks <= length)] if self.is_map else [])
+            ticks = MaxNLocator(min(length, 12), integer=True).tick_values(1, max(2, length))
+            axis.set_ticks([tick for tick in ticks if self.is_map and 1 <= tick <= length])
         if not self.is_map and width <= 30 and height == 1:
             ax.set_xticks(self.xy[:, 0], map(str, self.world.states))
 
-    def draw(self, ax: Axes) -> None:
+    def draw_data(self, ax: Axes) -> None:
         cell = ax.bbox.width / ax.figure.dpi / self.shape[0]
         self._draw_cells(ax, cell)
-        if self.Q is not None and self.is_map:
-            corners, values = grid_marks.triangles(self.xy, self.Q, ~self.world.is_exit)
+        floor = self.seen & ~self.world.is_exit
+        has_Q_numbers = self.Q is not None and cell > ROOM_FOR_Q and self.values is None
+        if self.Q is not None and self.is_map and cell > ROOM_FOR_ARROWS:
+            Q, xy = self.Q[floor].ravel(), self.xy[floor, None]
             # News fades as it travels, so small values get more than their share of colour.
-            colours = self._colours(np.sign(values) * np.sqrt(np.abs(values) * self._scale))
-            _add(ax, PolyCollection(corners, facecolors=colours, linewidths=0))
+            colours = theme.good_or_bad(np.sign(Q) * np.sqrt(np.abs(Q) / self._scale))
+            shade(ax, "Q", (xy[:, None] + QUARTERS).reshape(-1, 3, 2), colours)
+            if has_Q_numbers:
+                places = (xy + AHEAD * [0.3, 0.34]).reshape(-1, 2)
+                _write_numbers(ax, places, Q, min(9.5, 9.2 * cell), digits=2)
+        lift = 0.17 * bool(self.policy and self.is_map and self.values is not None)
         if self.policy and self.is_map and cell > ROOM_FOR_ARROWS:
-            numbered = self.values is not None and cell > grid_labels.ROOM_FOR_NUMBERS
-            arrows = grid_marks.policy_arrows(self.xy, self.policy.table, small=numbered)
-            _add(ax, PolyCollection(arrows, facecolors=theme.INK, linewidths=0, zorder=4))
-        if self.model:
-            grid_marks.draw_model(ax, self.xy, self.model, labelled=cell > 0.6)
+            room = (0.68, lift) if lift and cell > ROOM_FOR_A_NUMBER else (1, 0)
+            room = (0.45, 0) if has_Q_numbers else room
+            arrows = grid_marks.policy_arrows(self.xy[floor], self.policy.table[floor], *room)
+            fill(ax, "policy", arrows, theme.INK, zorder=4)
+        if self.moves is not None:
+            grid_marks.draw_moves(ax, self.xy, self.moves, labelled=cell > 0.6)
         paths = {name: self.xy[states] for name, states in self.paths.items() if states}
         grid_marks.draw_paths(ax, paths, around_numbers=self.values is not None)
-        for x, y in self.xy[self.highlight]:
-            ring: Any = {"fill": False, "edgecolor": theme.HIGHLIGHT, "linewidth": 3.5, "zorder": 5}
-            ax.add_artist(Rectangle((x - 0.47, y - 0.47), 0.94, 0.94, **ring))
-        self._write_labels(ax, cell)
+        rings = self.xy[self.highlight, None] + 0.94 * CORNERS
+        fill(ax, "highlight", rings, "none", edgecolor=theme.HIGHLIGHT, linewidth=3.5, zorder=5)
+        if cell > ROOM_FOR_LETTERS:
+            self._write_exits_and_starts(ax, cell)
+        if self.values is not None and (given := floor & ~np.isnan(self.values)).any():
+            _write_utilities(ax, self.xy[given] - [0, lift], self.values[given], cell)
 
     @property
     def _scale(self) -> float:
@@ -130,59 +133,88 @@ class Grid(Panel):
         sizes = np.abs(np.concatenate([np.ravel(x) for x in shown]))
         return float(sizes[np.isfinite(sizes)].max()) or 1.0
 
-    def _colours(self, values: Floats) -> Any:
-        """Blue for good and red for bad, pale enough that black text can be read on either."""
-        colours = mpl.colormaps["RdBu"](0.5 + 0.28 * np.clip(values / self._scale, -1, 1))
-        return np.where(np.isfinite(values)[:, None], colours, to_rgba(FLOOR))
-
     def _draw_cells(self, ax: Axes, cell: float) -> None:
-        width, height = self.shape
-        colours = np.full((height, width, 4), to_rgba(WALL))
-        x, y = self.xy.T - 1
-        values = np.where(
-            self.world.is_exit, self.world.payoff, np.nan if self.values is None else self.values
-        )
-        if self.relative and np.isfinite(floor := values[~self.world.is_exit]).all():
-            values[~self.world.is_exit] = self._scale * (floor - floor.min()) / (np.ptp(floor) or 1)
-        colours[y, x] = self._colours(values)
-        for column, row in getattr(self.world, "cliffs", ()):
-            colours[row - 1, column - 1] = to_rgba(CLIFF)
-        if self.visible is not None:
-            fog = np.ones((height, width), dtype=bool)
-            seen = [self.world.index(state) for state in self.visible]
-            fog[y[seen], x[seen]] = False
-            colours[fog] = to_rgba(FOG)
-        if cell > ROOM_FOR_ARROWS:
-            squares = grid_marks.squares(width, height)
-            edges: Any = {"edgecolors": "#b5b8bc", "linewidths": min(0.8, 2 * cell), "zorder": 0}
-            _add(ax, PolyCollection(squares, facecolors=colours.reshape(-1, 4), **edges))
+        (width, height), is_exit = self.shape, self.world.is_exit
+        values = np.where(is_exit, self.world.payoff, 0 if self.values is None else self.values)
+        if self.relative and np.isfinite(floor := values[~is_exit]).all():
+            values[~is_exit] = self._scale * (floor - floor.min()) / (np.ptp(floor) or 1)
+        colours = np.full((height, width, 4), to_rgba(theme.FOG if self.is_foggy else theme.WALL))
+        for column, row in () if self.is_foggy else getattr(self.world, "cliffs", ()):
+            colours[row - 1, column - 1] = to_rgba(theme.CLIFF)
+        x, y = self.xy[self.seen].T - 1
+        colours[y, x] = theme.good_or_bad(values[self.seen] / self._scale)
+        if cell <= ROOM_FOR_A_NUMBER:  # too many cells to draw one by one
+            add_pixels(ax, colours)
         else:
-            image = AxesImage(
-                ax,
-                interpolation="nearest",
-                origin="lower",
-                extent=(0.5, width + 0.5, 0.5, height + 0.5),
+            centres = np.indices((height, width))[::-1].reshape(2, -1).T + 1
+            shade(ax, "cells", centres[:, None] + CORNERS, colours.reshape(-1, 4))
+        if cell > ROOM_FOR_ARROWS:
+            columns = [(x + 1, (height + 1) / 2) + CORNERS * (1, height) for x in range(width)]
+            rows = [((width + 1) / 2, y + 1) + CORNERS * (width, 1) for y in range(height)]
+            fill(
+                ax, "lines", columns + rows, "none", edgecolor=theme.RULE, linewidth=min(0.8, cell)
             )
-            image.set_data((colours * 255).astype(np.uint8))
-            ax.add_image(image)
-        exits = self._shown(np.flatnonzero(self.world.is_exit))
-        rims = self.xy[exits, None] + 0.86 * grid_marks.CORNERS
-        _add(ax, PolyCollection(list(rims), facecolors="none", edgecolors=theme.INK, linewidths=1))
+        rims = self.xy[self.seen & is_exit, None] + 0.86 * CORNERS
+        fill(ax, "exits", rims, "none", edgecolor=theme.INK, linewidth=1)
 
-    def _shown(self, states: Ints) -> list[int]:
-        return [s for s in states if self.visible is None or self.world.states[s] in self.visible]
-
-    def _write_labels(self, ax: Axes, cell: float) -> None:
+    def _write_exits_and_starts(self, ax: Axes, cell: float) -> None:
         world = self.world
-        if cell > ROOM_FOR_LETTERS:
-            exits = self._shown(np.flatnonzero(world.is_exit))
-            grid_labels.write_exits(ax, self.xy[exits], world.payoff[exits], cell)
-            starts = self._shown(world.starts) if world.has_table else []
-            grid_labels.write_starts(ax, self.xy[starts], cell)
-        if self.values is not None:
-            given = ~world.is_exit & ~np.isnan(self.values)
-            places = self.xy[given] - [0, 0.17 * bool(self.policy and self.is_map)]
-            grid_labels.write_utilities(ax, places, self.values[given], cell)
+        for s in np.flatnonzero(self.seen & world.is_exit):
+            text = signed(world.payoff[s], "+.4g")
+            write(ax, self.xy[s], text, min(13, 30 * cell, 95 * cell / len(text)), bold=True)
+        # Where a trial may start almost anywhere, a mark on every start would say nothing.
+        if world.has_table and len(world.starts) <= max(1, (~world.is_exit).sum() / 2):
+            size = np.clip(13 * cell, 6, 9)
+            for at in self.xy[world.starts[self.seen[world.starts]]]:
+                write(ax, at + np.array([-0.37, 0.35]), "S", size, bold=True, color=theme.FAINT)
+
+    def tip(self, ax: Axes, x: float, y: float) -> str:
+        world, here = self.world, (self.xy == np.round([x, y])).all(axis=1) & self.seen
+        if not here.any():
+            return ""
+        s = int(here.argmax())
+        if self.Q is None or world.is_exit[s] or not self.is_map:
+            return self._about(s)
+        a = int((AHEAD @ ((x, y) - self.xy[s])).argmax())
+        return f"Q({world.states[s]}, {world.actions[a]}) = {signed(self.Q[s, a], '.4g')}"
+
+    def _about(self, s: int) -> str:
+        world, facts = self.world, []
+        if world.is_exit[s]:
+            return f"{world.states[s]}: an exit that pays {signed(world.payoff[s])}"
+        if self.values is not None and not np.isnan(self.values[s]):
+            facts.append(signed(self.values[s], ".4g"))
+        if self.policy:
+            chances = zip(world.actions, self.policy.table[s], strict=True)
+            facts += [f"{a} {p:.0%}".removesuffix(" 100%") for a, p in chances if p >= 0.005]
+        return f"{world.states[s]}: {', '.join(facts)}".removesuffix(": ")
+
+    def describe(self) -> str:
+        states = np.flatnonzero(self.seen)
+        listed = "; ".join(map(self._about, states)) if len(states) <= 20 else ""
+        return f"A grid, {self.shape[0]} wide and {self.shape[1]} high. {listed}".strip()
+
+
+def _write_utilities(ax: Axes, places: Floats, values: Floats, cell: float) -> None:
+    """Each value in its place if there is room, and otherwise their range."""
+    if cell > ROOM_FOR_A_NUMBER or np.abs(values).max() > RUNAWAY:
+        _write_numbers(ax, places, values, min(13, 20 * cell), digits=3 if cell > 0.75 else 2)
+    else:
+        low, high = signed(values.min(), ".3g"), signed(values.max(), ".3g")
+        text = f"from {low} to {high}; blue is above 0, and red below"
+        write(ax, (0, 0.06), text, 8, color=theme.FAINT, transform=inches_from(ax, 0.5, 1))
+
+
+def _write_numbers(ax: Axes, places: Floats, values: Floats, size: float, digits: int) -> None:
+    """With the decimals that fit beside the largest. Whole numbers, such as counts, need none."""
+    largest = np.abs(values).max(initial=0)
+    if not largest <= RUNAWAY:
+        write(ax, (0.5, 0.5), "diverged", 16, halo=True, color=theme.ALERT, transform=ax.transAxes)
+        return
+    digits = max(0, digits - int(np.log10(max(largest, 1))))
+    digits *= bool(largest == 0 or (values % 1).any())
+    for at, value in zip(places, values, strict=True):
+        write(ax, at, signed(value, f".{digits}f" if largest < 1e5 else ".1g"), size)
 
 
 def _places(world: World) -> Ints:
@@ -208,5 +240,18 @@ def _values(world: World, utilities: Mapping[Any, float] | None) -> Floats | Non
     return values
 
 
-def _add(ax: Axes, collection: Any) -> None:
-    ax.add_collection(collection, autolim=False)
+default_picture.register(World, Grid)
+default_picture.register(Utilities, lambda utilities: Grid(utilities.world, utilities))
+default_picture.register(Policy, lambda policy: Grid(policy.world, policy=policy))
+default_picture.register(Solution, lambda solution: Grid(solution.policy.world, solution))
+default_picture.register(Trial, lambda trial: Grid(trial.world, path=trial))
+default_picture.register(LearnedModel, lambda model: Grid(model.world, model=model))
+
+
+@final_picture.register
+def _(world: World, runs: Runs) -> Grid:
+    try:
+        policy = runs.policy
+    except ValueError:  # the agent does not say what its policy is
+        policy = None
+    return Grid(world, runs.utilities, policy, title="Final estimates, averaged over the runs")

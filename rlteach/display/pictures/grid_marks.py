@@ -6,49 +6,54 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 
 from rlteach.algorithms.learned_model import LearnedModel
-from rlteach.arrays import Bools, Floats, Ints
+from rlteach.arrays import Floats, Ints
 from rlteach.display.pictures import theme
-from rlteach.display.pictures.lettering import write
+from rlteach.display.pictures.labels import inches_from, write
 from rlteach.worlds.grid import MOVES
 
 AHEAD = np.array(list(MOVES.values()), dtype=float)
 ASIDE = np.roll(AHEAD, -1, axis=0)
 CORNERS = 0.5 * (AHEAD + ASIDE)
-PATH = "#5b2a86"
+# For each action, the quarter of the cell that it points to.
+QUARTERS = 0.455 * np.stack([0 * AHEAD, AHEAD - ASIDE, AHEAD + ASIDE], 1) + 0.025 * AHEAD[:, None]
+RARE = 0.03  # an action that is taken less often than this gets no arrow
 
 
-def squares(width: int, height: int) -> Any:
-    y, x = np.mgrid[1 : height + 1, 1 : width + 1].reshape(2, -1)
-    return np.column_stack([x, y])[:, None] + CORNERS
+def fill(ax: Axes, name: str, polygons: Any, colour: Any, **look: Any) -> None:
+    """Many polygons of one colour, as one shape."""
+    if len(polygons):
+        outline = Path.make_compound_path_from_polys(np.asarray(polygons, dtype=float))
+        usual = {"facecolor": colour, "linewidth": 0, "clip_on": False, "snap": False}
+        ax.add_artist(PathPatch(outline, gid=name, **usual | look))
 
 
-def triangles(xy: Ints, Q: Floats, shown: Bools) -> tuple[Any, Floats]:
-    """For each action, the quarter of the cell that it points to."""
-    quarters = (
-        0.455 * np.stack([0 * AHEAD, AHEAD - ASIDE, AHEAD + ASIDE], 1) + 0.025 * AHEAD[:, None]
-    )
-    return (xy[shown, None, None] + quarters).reshape(-1, 3, 2), Q[shown].ravel()
+def shade(ax: Axes, name: str, polygons: Any, colours: Floats) -> None:
+    """Polygons with a colour each."""
+    if (seen := colours[:, 3] > 0).any():
+        look: Any = {"facecolors": colours[seen], "linewidths": 0, "clip_on": False}
+        ax.add_collection(PolyCollection(polygons[seen], gid=name, **look), autolim=False)
 
 
 def arrows(tails: Floats, tips: Floats, thickness: Floats) -> Any:
-    """Arrows as polygons, so that one artist can draw them all."""
     ahead = (tips - tails) / np.linalg.norm(tips - tails, axis=1, keepdims=True)
     side = ahead[:, ::-1] * [-1, 1] * thickness[:, None] / 2
     head = side * (1 + 0.11 / thickness[:, None])
     neck = tips - ahead * 0.13
-    outline = [tails + side, neck + side, neck + head, tips, neck - head, neck - side, tails - side]
+    outline = [tips, neck - head, neck - side, tails - side, tails + side, neck + side, neck + head]
     return np.stack(outline, axis=1)
 
 
-def policy_arrows(xy: Ints, policy: Floats, small: bool) -> Any:
+def policy_arrows(xy: Ints, policy: Floats, scale: float, lift: float) -> Any:
     """One arrow through the middle for a sure action, and spokes for a choice between several."""
-    s, a = np.nonzero(policy)
-    sure = (policy[s, a] == 1)[:, None]
+    s, a = np.nonzero(taken := policy > RARE)
+    sure = (taken.sum(axis=1) == 1)[s, None]
     reach = np.where(sure, 0.25, 0.18 + 0.25 * policy[s, a, None])
     shapes = arrows(-AHEAD[a] * reach * sure, AHEAD[a] * reach, np.where(sure[:, 0], 0.06, 0.03))
-    return xy[s, None] + (shapes * 0.68 + [0, 0.19] if small else shapes)
+    return xy[s, None] + shapes * scale + [0, lift]
 
 
 def draw_paths(ax: Axes, paths: dict[str, Ints], around_numbers: bool) -> None:
@@ -56,14 +61,13 @@ def draw_paths(ax: Axes, paths: dict[str, Ints], around_numbers: bool) -> None:
     if list(paths) == [""]:
         xy = paths[""]
         drift = min(0.16, 0.02 * len(xy)) if len(np.unique(xy, axis=0)) < len(xy) else 0
-        _draw_path(ax, xy, np.linspace(-drift, drift, len(xy)), around_numbers, PATH)
+        _draw_path(ax, xy, np.linspace(-drift, drift, len(xy)), around_numbers, theme.PATH)
         return
-    lanes = (np.arange(len(paths)) - (len(paths) - 1) / 2) * 0.6 / max(3, len(paths))
-    for (name, xy), lane, style in zip(paths.items(), lanes, theme.line_styles(paths), strict=True):
-        _draw_path(ax, xy, np.full(len(xy), lane), around_numbers, style["color"])
-        look: Any = {"colour": style["color"], "bold": True, "transform": ax.transAxes}
-        below = -0.42 * ax.figure.dpi / ax.bbox.height
-        write(ax, ((list(paths).index(name) + 0.5) / len(paths), below), name, 10, **look)
+    for i, (name, style) in enumerate(zip(paths, theme.line_styles(paths), strict=True)):
+        lane = (i - (len(paths) - 1) / 2) * 0.6 / max(3, len(paths))
+        _draw_path(ax, paths[name], np.full(len(paths[name]), lane), around_numbers, style["color"])
+        below = inches_from(ax, (i + 0.5) / len(paths), 0)
+        write(ax, (0, -0.42), name, 10, bold=True, color=style["color"], transform=below)
 
 
 def _draw_path(ax: Axes, xy: Ints, shifts: Floats, around_numbers: bool, colour: Any) -> None:
@@ -83,29 +87,28 @@ def _draw_path(ax: Axes, xy: Ints, shifts: Floats, around_numbers: bool, colour:
         x, y = np.vstack([points[:-1], tails]).T
         ax.add_artist(Line2D(x, y, color=colour, linewidth=2.2, zorder=5))
     heads = arrows(tails, tips, np.full(len(tails), 0.04))
-    shapes = PolyCollection(heads, facecolors=[colour], edgecolors=[colour], zorder=5)
-    ax.add_collection(shapes, autolim=False)
+    fill(ax, "steps", heads, colour, edgecolor=colour, linewidth=1, zorder=5)
 
 
-def draw_model(ax: Axes, xy: Ints, model: LearnedModel, labelled: bool) -> None:
-    """An arrow for each step that has been seen, as thick as it is likely; a ring for a bump."""
-    share = np.zeros((model.n_states, len(AHEAD) + 1))
+def moves_seen(xy: Ints, model: LearnedModel) -> Floats:
+    """For each state, the share of its steps that went each way, and last of those that bumped."""
+    share = np.zeros((len(xy), len(AHEAD) + 1))
     for s, a, k in zip(*np.nonzero(model.probability), strict=True):
         step = np.sign(xy[model.next_state[s, a, k]] - xy[s])
         column = int((AHEAD @ step).argmax()) if step.any() else len(AHEAD)
         share[s, column] += model.tried[s, a] * model.probability[s, a, k]
+    return share
+
+
+def draw_moves(ax: Axes, xy: Ints, share: Floats, labelled: bool) -> None:
+    """An arrow for each step that has been seen, as thick as it is likely; a ring for a bump."""
     s, way = np.nonzero(share[:, :-1])
     tails = xy[s] + 0.27 * AHEAD[way] + 0.1 * ASIDE[way]
     shapes = arrows(tails, tails + 0.42 * AHEAD[way], 0.012 + 0.07 * share[s, way])
-    colour = theme.ALGORITHMS["PassiveADP"][1]
-    ax.add_collection(
-        PolyCollection(shapes, facecolors=[colour], linewidths=0, zorder=4), autolim=False
-    )
-    if not labelled:
-        return
-    for (x, y), w, p in zip(xy[s], way, share[s, way], strict=True):
-        dx, dy = (0.27 if w % 2 else 0.33) * AHEAD[w] + (0.26 if w % 2 else 0.33) * ASIDE[w]
-        write(ax, (x + dx, y + dy), f"{p:.0%}", 8)
-    for (x, y), p in zip(xy, share[:, -1], strict=True):
-        if p > 0:
-            write(ax, (x, y), f"↺{p:.0%}", 8.5)
+    fill(ax, "model", shapes, theme.GREEN, zorder=4)
+    if labelled:
+        for at, w, p in zip(xy[s], way, share[s, way], strict=True):
+            ahead, aside = (0.27, 0.26) if w % 2 else (0.33, 0.33)
+            write(ax, at + ahead * AHEAD[w] + aside * ASIDE[w], f"{p:.0%}", 8)
+        for at, p in zip(xy, share[:, -1], strict=True):
+            write(ax, at, f"↺{p:.0%}" if p else "", 8.5)

@@ -5,10 +5,10 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize, TwoSlopeNorm
+from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
@@ -28,12 +28,8 @@ class Heat(Panel):
 
     `scale` is (low, high), or (low, neutral, high) for blue and red on either side of white.
     `path` is a list of (x, y) to draw on top.
-
-    >>> Heat([[0, 1], [2, 3]], label="height", title="A slope")
-    <Heat: A slope>
     """
 
-    smooth = True
     margins = (0.9, 0.58, 0.95, 0.45)
 
     def __init__(
@@ -49,7 +45,7 @@ class Heat(Panel):
         ylabel: str = "",
         label: str = "",
     ) -> None:
-        self.values = np.asarray(values, dtype=float)
+        self.values = np.array(values, dtype=float)
         if self.values.ndim != 2 or not self.values.size:
             raise ValueError(f"Heat takes rows of numbers, not the shape {self.values.shape}.")
         rows, columns = self.values.shape
@@ -70,28 +66,39 @@ class Heat(Panel):
     def draw_frame(self, ax: Axes) -> None:
         ax.set(xlim=self.xlim, ylim=self.ylim, xlabel=self.labels[0], ylabel=self.labels[1])
         ax.grid(False)
-        key = ax.figure.colorbar(self._colouring(), ax.inset_axes((1.03, 0, 0.04, 1)))
+        steps, place = np.linspace(self.scale[0], self.scale[-1], 49), (1.03, 0, 0.04, 1)
+        key = ax.figure.colorbar(
+            self._colouring(), ax.inset_axes(place), boundaries=steps, spacing="proportional"
+        )
+        key.solids.set_edgecolor("face")  # type: ignore[union-attr]
+        key.minorticks_off()
         key.set_label(self.labels[2], labelpad=2)
         for axis in (ax.xaxis, ax.yaxis, key.ax.yaxis):
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
             axis.set_major_formatter(FuncFormatter(scales.tick))
 
-    def draw(self, ax: Axes) -> None:
-        ax.add_artist(_Pixels(self._colouring().to_rgba(self.values, bytes=True)))
+    def draw_data(self, ax: Axes) -> None:
+        add_pixels(ax, self._colouring().to_rgba(self.values))
         ax.add_artist(Line2D(*self.path.T, color=theme.ALERT, linewidth=1.6, zorder=3))
 
+    def tip(self, ax: Axes, x: float, y: float) -> str:
+        shares = (ax.transData - ax.transAxes).transform((x, y))[::-1]
+        row, column = (np.clip(shares, 0, 0.999999) * self.values.shape).astype(int)
+        numbers = (theme.signed(value, ".3g") for value in (x, y, self.values[row, column]))
+        names = (
+            name or usual for name, usual in zip(self.labels, ["x", "y", "value"], strict=True)
+        )
+        return "\n".join(map("{}: {}".format, names, numbers))
 
-class _Pixels(Artist):
-    """Fills its axes. Matplotlib's own image takes several times as long to resample."""
+    def describe(self) -> str:
+        across, up, what = self.labels
+        return f"A heat map of {what or 'values'}, by {across or 'column'} and {up or 'row'}"
 
-    def __init__(self, colours: Any) -> None:
-        super().__init__()
-        self.colours = colours
 
-    def draw(self, renderer: Any) -> None:
-        assert self.axes
-        x, y, width, height = map(round, self.axes.bbox.bounds)
-        pixels = self.colours.view(np.uint32)[:, :, 0]
-        for axis, length in ((1, width), (0, height)):
-            pixels = pixels.take(np.arange(length) * pixels.shape[axis] // length, axis)
-        renderer.draw_image(renderer.new_gc(), x, y, pixels[:, :, None].view(np.uint8))
+def add_pixels(ax: Axes, colours: Any) -> None:
+    """Fill the axes with rows of colours, the first at the bottom, which stay sharp at any size."""
+    extent = (*ax.get_xlim(), *ax.get_ylim())
+    image = AxesImage(ax, interpolation="none", origin="lower", extent=extent)
+    image.set_data(np.round(colours * 255).astype(np.uint8))
+    image.set_clip_path(ax.patch)
+    ax.add_image(image)

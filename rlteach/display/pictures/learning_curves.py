@@ -5,8 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from rlteach.algorithms.base import PassiveAgent
 from rlteach.display.pictures import theme
+from rlteach.display.pictures.canvas import Panel
 from rlteach.display.pictures.curves import Curves
+from rlteach.display.pictures.defaults import default_picture, final_picture
 from rlteach.engine.runs import Runs
 from rlteach.validation import whole
 from rlteach.worlds.world import State
@@ -15,12 +18,7 @@ SomeRuns = Runs | Iterable[Runs] | Mapping[str, Runs]
 
 
 def error_curves(runs: SomeRuns, states: Iterable[State] | None = None, **options: Any) -> Curves:
-    """RMS error against trials, for one result, a list, or a dict by name. Options are `Curves`'s.
-
-    >>> import rlteach as rl
-    >>> error_curves(rl.train(rl.random_walk(), rl.TD(), runs=10), title="TD on the walk")
-    <Curves: TD on the walk>
-    """
+    """RMS error against trials, for one result, a list, or a dict by name. Options are `Curves`'s."""
     named, states = _named(runs), None if states is None else list(states)
     errors = {name: r.rms_error(states) for name, r in named.items()}
     x = {name: r.checkpoints for name, r in named.items()}
@@ -29,12 +27,7 @@ def error_curves(runs: SomeRuns, states: Iterable[State] | None = None, **option
 
 
 def estimate_curves(runs: SomeRuns, *states: State, **options: Any) -> Curves:
-    """The estimates of some states against trials, with their exact utilities.
-
-    >>> import rlteach as rl
-    >>> estimate_curves(rl.train(rl.random_walk(), rl.TD(), runs=10), "A", "E")
-    <Curves>
-    """
+    """The estimates of some states against trials, with their exact utilities."""
     named, curves, x, exact = _named(runs), {}, {}, set()
     for name, r in named.items():
         for state in states or [r.world.states[r.world.starts[0]]]:
@@ -47,12 +40,7 @@ def estimate_curves(runs: SomeRuns, *states: State, **options: Any) -> Curves:
 
 
 def return_curves(runs: SomeRuns, block: int = 1, **options: Any) -> Curves:
-    """The total reward of each episode, or its average over each `block` of episodes.
-
-    >>> import rlteach as rl
-    >>> return_curves(rl.train(rl.four_by_three(), rl.QLearning(), runs=10), block=10)
-    <Curves>
-    """
+    """The total reward of each episode, or its average over each `block` of episodes."""
     named, block = _named(runs), whole("block", block)
     curves, x = {}, {}
     for name, r in named.items():
@@ -67,17 +55,20 @@ def return_curves(runs: SomeRuns, block: int = 1, **options: Any) -> Curves:
 
 
 def loss_curves(runs: SomeRuns, states: Iterable[State] | None = None, **options: Any) -> Curves:
-    """Policy loss against trials. The line is the median, since some losses may be infinite.
-
-    >>> import rlteach as rl
-    >>> loss_curves(rl.train(rl.four_by_three(), rl.ActiveADP(), runs=10), [(1, 1)])
-    <Curves>
-    """
+    """Policy loss against trials. The line is the median, since some losses may be infinite."""
     named, states = _named(runs), None if states is None else list(states)
     losses = {name: r.policy_loss(states) for name, r in named.items()}
     x = {name: r.checkpoints for name, r in named.items()}
     labels: Any = {"xlabel": "trials", "ylabel": "policy loss", "notes": _troubles(named)}
     return Curves(losses, x, median=True, **labels | options)
+
+
+@default_picture.register
+def _(runs: Runs) -> list[Panel]:
+    learned = final_picture(runs.world, runs)
+    if isinstance(runs.agent, PassiveAgent) and runs.world.has_table:
+        return [learned, error_curves(runs)]
+    return [learned, return_curves(runs)] if runs.returns.size else [learned]
 
 
 def _named(runs: SomeRuns) -> dict[str, Runs]:

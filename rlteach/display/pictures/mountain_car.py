@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from rlteach.algorithms.active import ActiveAgent
 from rlteach.display.pictures import theme
+from rlteach.display.pictures.defaults import default_picture, final_picture
 from rlteach.display.pictures.heat import Heat
 from rlteach.display.pictures.text import Plot
 from rlteach.engine.runs import Runs
@@ -15,10 +16,11 @@ from rlteach.worlds.mountain_car import FLAG, LEFT, TOP_SPEED, MountainCar
 LONGEST_DRIVE = 400  # steps
 
 
-def hill() -> Plot:
+@default_picture.register
+def hill(car: MountainCar) -> Plot:
     def draw(ax: Axes) -> None:
         x, top = np.linspace(LEFT, 0.6, 200), np.sin(3 * FLAG)
-        ax.fill_between(x, np.sin(3 * x), -1.2, color="#cfd8c5", linewidth=0)
+        ax.fill_between(x, np.sin(3 * x), -1.2, color=theme.GREEN, alpha=0.25, linewidth=0)
         ax.plot([FLAG, FLAG], [top, top + 0.5], color=theme.INK)
         ax.fill([FLAG, FLAG + 0.09, FLAG], top + np.array([0.5, 0.38, 0.26]), color=theme.ALERT)
         ax.plot([-0.59, -0.45], [-0.79, -0.79], color=theme.BLUE, linewidth=13)
@@ -30,12 +32,7 @@ def hill() -> Plot:
 
 
 def steps_to_go(runs: Runs, **options: Any) -> Heat:
-    """The first run's estimates on the mountain car, under a greedy drive from the valley floor.
-
-    >>> import rlteach as rl
-    >>> steps_to_go(rl.train(rl.mountain_car(), rl.LinearSarsa(rl.Tiles()), 10), title="Early")
-    <Heat: Early>
-    """
+    """The first run's estimates on the mountain car, under a greedy drive from the valley floor."""
     car = runs.world
     if not isinstance(car, MountainCar):
         raise ValueError("steps_to_go draws the results of training on rl.mountain_car().")
@@ -49,3 +46,6 @@ def steps_to_go(runs: Runs, **options: Any) -> Heat:
     look: Any = {"xlabel": "position", "ylabel": "velocity", "label": "estimated steps to go"}
     look |= {"xlim": (LEFT, FLAG), "ylim": (-TOP_SPEED, TOP_SPEED), "scale": (0, 120)}
     return Heat(-runs.utilities_of(0).array[:-1].reshape(n, n), path=path, **look | options)
+
+
+final_picture.register(MountainCar, lambda car, runs: steps_to_go(runs))

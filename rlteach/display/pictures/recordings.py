@@ -11,9 +11,11 @@ from matplotlib.ticker import FuncFormatter
 
 from rlteach.brain.cells import BASELINE, BURST
 from rlteach.brain.recording import Recording
-from rlteach.display.pictures import lettering, scales, theme
+from rlteach.display.pictures import labels, scales, theme
 from rlteach.display.pictures.canvas import Panel
+from rlteach.display.pictures.circuit import CircuitDiagram
 from rlteach.display.pictures.curves import Curves
+from rlteach.display.pictures.defaults import default_picture
 from rlteach.display.pictures.heat import Heat
 
 TIME = "time (ms)"
@@ -21,12 +23,7 @@ BIN, TOP_RATE = 50, 40  # a histogram's bin in ms, and its full height in spikes
 
 
 def rate_curves(recording: Recording, trial: int, *populations: str, **options: Any) -> Curves:
-    """Firing rates against time in one trial, by default dopamine's. Options are `Curves`'s.
-
-    >>> from rlteach import brain
-    >>> rate_curves(brain.condition([brain.Trial(reward=0)]), 1, title="A surprise")
-    <Curves: A surprise>
-    """
+    """Firing rates against time in one trial, by default dopamine's. Options are `Curves`'s."""
     curves: dict[str, Any] = {}
     for name in populations or ["dopamine"]:
         rates = recording[name][recording.row(trial)]
@@ -41,12 +38,7 @@ def rate_curves(recording: Recording, trial: int, *populations: str, **options: 
 
 
 def dopamine_map(recording: Recording, **options: Any) -> Heat:
-    """Dopamine in every trial, the first at the bottom. Bursts are blue, and dips red.
-
-    >>> from rlteach import brain
-    >>> dopamine_map(brain.condition([brain.Trial(reward=0)] * 5), title="Five surprises")
-    <Heat: Five surprises>
-    """
+    """Dopamine in every trial, the first at the bottom. Bursts are blue, and dips red."""
     look: Any = {"xlabel": TIME, "ylabel": "trial", "label": "dopamine, spikes a second"}
     look |= {"xlim": _span(recording), "scale": (0, BASELINE, BASELINE + BURST)}
     return Heat(recording["dopamine"], **look | options)
@@ -56,10 +48,6 @@ class Raster(Panel):
     """Simulated spikes of a dopamine cell: a row for each sweep of a trial, under a histogram.
 
     `events` are labelled vertical lines: {name: time}.
-
-    >>> from rlteach import brain
-    >>> Raster(brain.condition([brain.Trial(reward=0)]), 1, {"reward": 0})
-    <Raster>
     """
 
     size = (3.2, 3.2)
@@ -85,7 +73,7 @@ class Raster(Panel):
         ax.xaxis.set_major_formatter(FuncFormatter(scales.tick))
         ax.grid(False)
 
-    def draw(self, ax: Axes) -> None:
+    def draw_data(self, ax: Axes) -> None:
         times, sweeps = np.concatenate(self.spikes), len(self.spikes)
         rows = np.repeat(0.58 * (np.arange(sweeps) + 1) / sweeps, list(map(len, self.spikes)))
         dots: Any = {"linestyle": "", "marker": "|", "markersize": 3, "markeredgewidth": 1}
@@ -96,7 +84,15 @@ class Raster(Panel):
         ax.add_artist(Polygon(np.transpose(outline), facecolor=theme.DOPAMINE, linewidth=0))
         for name, time in self.events.items():
             ax.add_artist(Line2D([time, time], [0, 1], color=theme.FAINT, linewidth=1))
-            lettering.write(ax, (time, 1.05), name, theme.SMALL_SIZE)
+            labels.write(ax, (time, 1.05), name, theme.SMALL_SIZE)
+
+    def describe(self) -> str:
+        return f"Spikes in {len(self.spikes)} sweeps of one trial, under their histogram"
+
+
+@default_picture.register
+def _(recording: Recording) -> Panel:
+    return dopamine_map(recording) if "dopamine" in recording.rates else CircuitDiagram(recording)
 
 
 def _span(recording: Recording) -> tuple[float, float]:

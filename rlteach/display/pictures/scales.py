@@ -39,7 +39,7 @@ def span(parts: Iterable[Any], log: bool, round_out: bool) -> Limits:
     return low, high
 
 
-def tick(value: float, position: object) -> str:
+def tick(value: float, position: object = None) -> str:
     if value and not 1e-4 <= abs(value) < 1e5:
         digits, power = f"{value:e}".split("e")
         raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))

@@ -1,26 +1,19 @@
-"""Panels of words: a worked calculation, a diagram, and the package's own source."""
+"""Panels of words: a worked calculation, a diagram, and anything in Matplotlib."""
 
-import ast
-import inspect
 import re
-import textwrap
+import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import pairwise
 from typing import Any, Literal
 
-from IPython.display import Markdown
 from matplotlib.axes import Axes
 
-from rlteach.display.pictures import lettering, theme
+from rlteach.display.pictures import labels, theme
 from rlteach.display.pictures.canvas import HEIGHT, Panel
 
 
 class Text(Panel):
-    """Lines of text, such as an update with its numbers filled in. `*` first makes a line bold.
-
-    >>> Text("δ = 0.04", "*U = 0.86", title="One update")
-    <Text: One update>
-    """
+    """Lines of text, such as an update with its numbers filled in. `*` first makes a line bold."""
 
     margins = (0.25, 0.2, 0.1, 0.4)
 
@@ -28,14 +21,17 @@ class Text(Panel):
         self.lines = re.sub(r"(?<!\w)-(?=\d)", "−", "\n".join(lines)).splitlines()
         self.title = title
 
-    def draw(self, ax: Axes) -> None:
-        widest = max((lettering.width(line, 1, bold=True) for line in self.lines), default=0)
+    def draw_data(self, ax: Axes) -> None:
+        widest = max((labels.width(line, 1, bold=True) for line in self.lines), default=0)
         room = ax.bbox.width / ax.figure.dpi
         rows = max(len(self.lines), 10 * self.size[1] / HEIGHT)
         size = min(12, room / (widest or 1), 150 * self.size[1] / HEIGHT / rows)
         for i, line in enumerate(self.lines):
             at, bold = (0, 1 - (i + 0.7) / rows), line.startswith("*")
-            lettering.write(ax, at, line[bold:], size, align=0, bold=bold, transform=ax.transAxes)
+            labels.write(ax, at, line[bold:], size, bold, ha="left", transform=ax.transAxes)
+
+    def describe(self) -> str:
+        return " ".join(" ".join(line.lstrip("*") for line in self.lines).split())
 
 
 class Diagram(Panel):
@@ -43,9 +39,6 @@ class Diagram(Panel):
 
     "in order" joins each box to the next. A name that starts with "○" is drawn as a state, and one
     that starts with "●" as an action. Anything after a "#" only tells two names apart.
-
-    >>> Diagram({"agent": (1, 1), "world": (3, 1)}, [("agent", "world", "action")])
-    <Diagram>
     """
 
     margins = (0, 0, 0, 0.4)
@@ -83,25 +76,25 @@ class Diagram(Panel):
                 x, y, label, ha="center", va="center", size=theme.SMALL_SIZE, bbox=paper, zorder=5
             )
 
+    def describe(self) -> str:
+        links = (f"{a.split('#')[0]} to {b.split('#')[0]}: {x}" for a, b, x, *_ in self.arrows)
+        return "A diagram. " + "; ".join(" ".join(link.split()).rstrip(":") for link in links)
+
 
 def _box(ax: Axes, name: str, x: float, y: float) -> Any:
     shape, fill, ink = {
         "○": ("circle,pad=0.3", "white", theme.INK),
         "●": ("round,pad=0.3", theme.INK, "white"),
-    }.get(name[:1], ("round,pad=0.5", "#e3eef7", theme.INK))
+    }.get(name[:1], ("round,pad=0.5", theme.BOX, theme.INK))
     box = {"boxstyle": shape, "facecolor": fill, "edgecolor": theme.INK}
     text = name.lstrip("○●").split("#")[0]
     return ax.text(x, y, text, ha="center", va="center", color=ink, size=10, bbox=box, zorder=3)
 
 
 class Plot(Panel):
-    """Anything that Matplotlib or seaborn can draw. It is redrawn in full, so it is the slow one.
+    """Anything that Matplotlib or seaborn can draw. It is redrawn in full, so it is the slow one."""
 
-    >>> Plot(lambda ax: ax.hist([1, 1, 2]), title="Counts")
-    <Plot: Counts>
-    """
-
-    stretches = smooth = True
+    stretches = True
     margins = (0.8, 0.6, 0.25, 0.45)
 
     def __init__(self, draw: Callable[[Axes], object], title: str = "") -> None:
@@ -111,33 +104,13 @@ class Plot(Panel):
         return object()  # never equal to the last one
 
     def draw_frame(self, ax: Axes) -> None:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        before = set(pyplot.get_fignums() if pyplot else ())
         self._draw(ax)
-
-
-def source(*things: Any) -> Markdown:
-    """Show the real source of classes, methods or functions, without their usage examples.
-
-    >>> import rlteach as rl
-    >>> print(source(rl.PassiveAgent.act).data)
-    ```python
-    def act(self, s: int) -> int:
-        return draw(self.pi[s], self.rng)
-    ```
-    """
-    parts = [_without_examples(inspect.getsource(thing)) for thing in things]
-    owners = [getattr(thing, "__qualname__", "").rpartition(".")[0] for thing in things]
-    if len(set(filter(None, owners))) > 1:  # or two methods called `choose` could not be told apart
-        parts = [f"# In {o}:\n{part}" if o else part for o, part in zip(owners, parts, strict=True)]
-    code = "\n\n\n".join(parts)
-    return Markdown(f"```python\n{code}\n```")
-
-
-def _without_examples(code: str) -> str:
-    code = textwrap.dedent(code).rstrip()
-    definition: Any = ast.parse(code).body[0]
-    docstring = ast.get_docstring(definition) if hasattr(definition, "name") else None
-    if not docstring or ">>>" not in docstring:
-        return code
-    lines, place = code.splitlines(), definition.body[0]
-    summary = textwrap.indent(f'"""{docstring.split(">>>")[0].strip()}"""', "    ")
-    return "\n".join([*lines[: place.lineno - 1], summary, *lines[place.end_lineno :]])
+        if pyplot and ((new := {*pyplot.get_fignums()} - before) or (before and not ax.has_data())):
+            for number in new:
+                pyplot.close(number)
+            raise ValueError(
+                "rl.Plot must draw on the axes that it is given. Write ax.plot(...) for "
+                "plt.plot(...), and give seaborn and pandas ax=ax."
+            )

@@ -5,7 +5,11 @@ from functools import cache
 from itertools import cycle
 from typing import Any
 
+import numpy as np
 from matplotlib import style
+from matplotlib.colors import to_rgba
+
+from rlteach.arrays import Floats
 
 # The look is seaborn's, but importing seaborn would cost every notebook 80 MB and most of a second.
 # These are from its "colorblind" palette.
@@ -14,7 +18,10 @@ RED, PINK, SKY = "#d55e00", "#cc78bc", "#56b4e9"
 INK, FAINT, ALERT, HIGHLIGHT = "#222222", "#666666", "#b3261e", "#e69f00"
 DOPAMINE = "#6a3d9a"  # and the TD error that it stands for
 EXACT: dict[str, Any] = {"color": "black", "linestyle": (0, (4, 2)), "linewidth": 1.3}
-FONT = "DejaVu Sans"  # ships with Matplotlib, and has Greek letters and arrows
+PAPER, RULE, BOX, PATH = "#ffffff", "#b5b8bc", "#e3eef7", "#5b2a86"
+WALL, CLIFF, FOG, GOOD, BAD = "#55595e", "#7a4b2a", "#d5d8dc", "#1b84c7", "#e2512b"
+# The first ships with Matplotlib, and has Greek letters and arrows. The second is as wide.
+FONTS = ["DejaVu Sans", "Verdana"]
 TEXT_SIZE, SMALL_SIZE, TITLE_SIZE = 11, 9.5, 12
 
 # An algorithm keeps its colour through the whole course: class name -> (label, colour).
@@ -44,11 +51,19 @@ ALGORITHMS = {
 # For everything else, colours that no algorithm has (from Paul Tol's muted scheme).
 OTHERS = ["#332288", "#999933", "#aa4499", "#44aa99", "#882255", "#cc6677"]
 DASHES = ["-", (0, (1, 1)), (0, (3, 1, 1, 1)), (0, (3, 1, 1, 1, 1, 1))]
+# What the colours become on a dark page. The rest can be seen on either.
+IN_THE_DARK = {
+    **{INK: "#eeeeee", "#262626": "#eeeeee", "#000000": "#ffffff", FAINT: "#b0b0b0"},
+    **{PAPER: "var(--jp-layout-color0)", "#e6e6e6": "#333333", "#cccccc": "#555555"},
+    **{RULE: "#5a5d61", BOX: "#1f3547", WALL: "#868b91", FOG: "#3a3d41", ALERT: "#ff8a80"},
+    **{PATH: "#c9a0f0", DOPAMINE: "#b48be0", BLUE: "#2f9be0", "#005a7a": "#7fd8e8"},
+    **{"#5c4a1e": "#d8c48a", "#117733": "#4cc070", "#332288": "#9c8cff", "#882255": "#e878b0"},
+}
 
 
 @cache
 def settings() -> Any:
-    """Matplotlib settings. The background is opaque, or labels would vanish in a dark theme."""
+    """Matplotlib's settings. A saved picture is opaque, or its labels would vanish in the dark."""
     return {
         **style.library["seaborn-v0_8-whitegrid"],
         "grid.color": "#e6e6e6",
@@ -61,9 +76,29 @@ def settings() -> Any:
         "ytick.major.pad": 8,
         "axes.linewidth": 1.25,
         "figure.facecolor": "white",
-        "font.family": FONT,
+        "font.sans-serif": FONTS,
+        "svg.fonttype": "none",  # text stays text
+        "pdf.fonttype": 42,
+        "savefig.bbox": "standard",
         "text.parse_math": False,  # a $ in a label is a dollar
     }
+
+
+def page_colours() -> str:
+    """A style sheet that recolours Matplotlib's SVG when JupyterLab's theme is dark."""
+    return "".join(
+        f'[data-jp-theme-light="false"] .rlteach-screen [style*="{part}: {light}"] '
+        f"{{{part}: {dark} !important}}\n"
+        for light, dark in IN_THE_DARK.items()
+        for part in ("fill", "stroke")
+    )
+
+
+def good_or_bad(shares: Floats) -> Floats:
+    """Blue up to 1 and red down to −1, as a wash through which light or dark paper shows."""
+    colours = np.where(shares[:, None] > 0, to_rgba(GOOD), to_rgba(BAD))
+    colours[:, 3] = np.round(0.62 * np.minimum(np.abs(np.nan_to_num(shares, posinf=0)), 1), 2)
+    return colours
 
 
 def label_of(class_name: str) -> str:
@@ -71,14 +106,20 @@ def label_of(class_name: str) -> str:
 
 
 def line_styles(labels: Iterable[str]) -> list[dict[str, Any]]:
-    """A label that starts with an algorithm's name gets its colour, with new dashes each time."""
+    """A label that starts with an algorithm's name gets its colour.
+
+    Its variants after the first get other colours, since their bands could not be told apart.
+    """
     others, dashes = cycle(OTHERS), {name: cycle(DASHES) for name, _ in ALGORITHMS.values()}
-    styles = []
+    styles: list[dict[str, Any]] = []
     for label in labels:
         first_words = f"{label.casefold().split(',')[0]} "
         known = [x for x in ALGORITHMS.values() if first_words.startswith(f"{x[0].casefold()} ")]
         if known:
-            styles.append({"color": known[0][1], "linestyle": next(dashes[known[0][0]])})
+            name, colour = known[0]
+            is_taken = any(style["color"] == colour for style in styles)
+            colour = next(others) if is_taken else colour
+            styles.append({"color": colour, "linestyle": next(dashes[name])})
         else:
             styles.append(EXACT if label == "exact" else {"color": next(others)})
     return styles
