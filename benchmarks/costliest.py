@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from rlteach.display.labs.lab import Lab, open_labs
+from rlteach import Lab
 
 
 def seconds(lab: Lab, settings: dict[str, Any]) -> float:
@@ -12,9 +12,9 @@ def seconds(lab: Lab, settings: dict[str, Any]) -> float:
     times = []
     for _ in range(2):
         began = time.perf_counter()
-        lab._refresh()
+        lab.run()
         times.append(time.perf_counter() - began)
-    return 0 if "earlier settings" in lab.status.value else min(times)
+    return 0 if lab.report.error else min(times)
 
 
 def go_to_costliest(lab: Lab) -> None:
@@ -27,7 +27,7 @@ def go_to_costliest(lab: Lab) -> None:
     seconds(lab, best)
 
 
-def move_all() -> None:
-    for lab in open_labs.values():
-        if not lab.button:
+def move_all(names: dict[str, Any]) -> None:
+    for lab in list(names.values()):
+        if isinstance(lab, Lab) and not lab.button:
             go_to_costliest(lab)

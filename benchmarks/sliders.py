@@ -15,7 +15,7 @@ from tests.course import NOTEBOOKS, ROOT, solutions, write_notebook
 
 PRESSES = 6
 GO_TO_COSTLIEST = f"""import sys; sys.path.append({str(ROOT)!r})
-from benchmarks.costliest import move_all; move_all()"""
+from benchmarks.costliest import move_all; move_all(globals())"""
 SOURCE_OF_CELL = (
     f"node => {browser.PANEL}.content.widgets.find(c => c.node === node).model.sharedModel.source"
 )
@@ -48,12 +48,11 @@ def time_slider(cell: Any, slider: Any) -> list[float]:
     """Step to and fro beside the slider's present value, which it is left at."""
     now, top = (float(slider.get_attribute(f"aria-value{x}")) for x in ("now", "max"))
     keys = ["ArrowLeft", "ArrowRight"] if now >= top else ["ArrowRight", "ArrowLeft"]
-    cell.locator("img").last.scroll_into_view_if_needed()
+    cell.locator(f"{browser.PICTURE}, img").first.scroll_into_view_if_needed()
     times = []
     for i in range(PRESSES + 2):
         time.sleep(0.15)
-        # At some settings of the other controls, a slider redraws just the same picture.
-        times.append(browser.press(cell, slider, keys[i % 2], must_differ=False))
+        times.append(browser.press(cell, slider, keys[i % 2]))
     return times[2:]
 
 

@@ -37,15 +37,15 @@ def test_an_illegal_step_is_refused():
 def test_a_whole_game_can_be_played_with_the_buttons(hints):
     lab, rng = bg.play(seed=int(hints)), np.random.default_rng(0)
     lab.controls["hints"].widget.value = hints
-    buttons, opening = lab.controls["move"], lab.picture.png
+    buttons, opening = lab.controls["move"], lab.picture.svg
     buttons.rows[0].children[1].click()
-    assert lab.picture.png != opening
+    assert lab.picture.svg != opening
     buttons.undo.click()
-    assert lab.picture.png == opening
+    assert lab.picture.svg == opening
     while offered := [button for row in buttons.rows for button in row.children[1:]]:
-        before = lab.picture.png
+        before = lab.picture.svg
         offered[rng.integers(len(offered))].click()
-        assert lab.picture.png != before and not lab.status.value
+        assert lab.picture.svg != before and not lab.status.value
     assert buttons.duel.board.points_won and "game is over" in repr(lab.picture)
     buttons.buttons[0][0].click()  # a late click does nothing
     buttons.view.children[-1].children[1].click()

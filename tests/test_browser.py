@@ -84,7 +84,9 @@ def expect_asleep(page, labs, pictures):
     outputs = page.locator(".jp-OutputArea")
     expect(outputs.locator("img:visible")).to_have_count(pictures)
     expect(page.get_by_text("Run All Cells").filter(visible=True)).to_have_count(labs)
-    expect(outputs.locator(":is(.noUi-handle, button, textarea, svg):visible")).to_have_count(0)
+    expect(
+        outputs.locator(":is(.noUi-handle, .jupyter-button, textarea, .rlteach-screen):visible")
+    ).to_have_count(0)
     broken = re.compile("model not found|Loading widget|Error|No renderer|jp-OutputArea")
     expect(outputs.get_by_text(broken).filter(visible=True)).to_have_count(0)
 

@@ -1,14 +1,12 @@
-import io
+import subprocess
+import sys
+import warnings
 
 import ipywidgets
-import numpy as np
+import matplotlib.pyplot as plt
 import pytest
-from PIL import Image
 
 import rlteach as rl
-from rlteach.display.pictures import theme
-from rlteach.display.pictures.canvas import Canvas
-from tests import maps
 
 
 def test_each_kind_of_control_hands_over_its_value():
@@ -40,7 +38,7 @@ def test_each_kind_of_control_hands_over_its_value():
 def test_a_lab_with_a_button_waits_for_it():
     lab = rl.lab("Go", n=[1, 2])(lambda n: rl.Text(title=str(n)))
     lab.controls["n"].widget.value = "2"
-    assert repr(lab.picture) == "<Text: 1>"
+    assert repr(lab.picture) == "<Text: 1>" and lab.live.screen.stale
     lab.button.click()
     assert repr(lab.picture) == "<Text: 2>"
 
@@ -48,24 +46,87 @@ def test_a_lab_with_a_button_waits_for_it():
 def test_bad_input_is_explained_as_text_and_the_lab_recovers():
     lab = rl.lab(text="S +1")(lambda text: rl.GridWorld(text))
     lab.controls["text"].widget.value = "S;<b>"
-    assert "column 2: &#x27;&lt;B&gt;&#x27; is not a kind of cell" in lab.status.value
+    assert "&lt;b&gt;" in lab.status.value.lower() and "<b>" not in lab.status.value.lower()
     lab.controls["text"].widget.value = "S . +1"
     assert lab.status.value == ""
 
 
-def test_a_bug_is_shown_on_the_page_and_then_raised():
-    lab = rl.lab(n=(0, 1))(lambda n=1: rl.Text(str(1 / n)))
+def test_a_bug_is_shown_under_the_learners_line_and_the_old_picture_is_dimmed():
+    def inverse(n):
+        return 1 / n
+
+    lab = rl.lab(n=(0, 1))(lambda n=1: rl.Text(str(inverse(n))))
+    lab.controls["n"].widget.value = 0
+    first, second, _ = lab.report.trouble.splitlines()
+    assert first.startswith("In inverse") and first.endswith("return 1 / n")
+    assert second == "ZeroDivisionError: division by zero" and lab.live.screen.stale
+    lab.controls["n"].widget.value = 1
+    assert not lab.status.value and not lab.live.screen.stale
+
+
+def test_outside_a_notebook_a_lab_that_fails_at_once_raises():
     with pytest.raises(ZeroDivisionError):
-        lab.controls["n"].widget.value = 0
-    assert "ZeroDivisionError" in lab.status.value
+        rl.lab(n=(0, 1))(lambda n: rl.Text(str(1 / n)))
 
 
-def test_running_a_cell_again_frees_the_old_widgets():
-    def run_cell():
-        rl.lab(n=rl.Play(0, 3), keys=rl.Buttons("a"))(lambda n, keys: rl.Text(""))
-        return len(ipywidgets.widgets.widget._instances)
+def test_warnings_and_the_first_of_what_is_printed_appear_every_time():
+    @rl.lab(n=rl.Notches(1, 2, 100_000))
+    def chatty(n):
+        warnings.warn("nothing was learned", stacklevel=1)
+        for i in range(n):
+            print("step", i)
+        return rl.Text("")
 
-    assert run_cell() == run_cell() == run_cell()
+    chatty.controls["n"].widget.value = "2"
+    assert "nothing was learned" in chatty.status.value
+    assert "<pre>step 0\nstep 1\n</pre>" in chatty.status.value
+    chatty.controls["n"].widget.value = "100000"
+    assert "not shown" in chatty.status.value and len(chatty.status.value) < 6000
+
+
+def test_a_control_is_greyed_out_while_it_does_nothing():
+    controls = {"kind": ["a", "b", "c"], "n": rl.Only((0, 9), kind=["a", "c"])}
+    lab = rl.lab(**controls)(lambda kind, n: rl.Text(""))
+    for kind in "bca":
+        lab.controls["kind"].widget.value = kind
+        assert lab.controls["n"].widget.disabled == (kind == "b")
+
+
+def test_reset_puts_every_control_back_with_one_run():
+    seen = []
+    lab = rl.lab(a=(0, 9), b=False)(lambda b, a=3: seen.append((a, b)) or rl.Text(""))
+    lab.controls["a"].widget.value, lab.controls["b"].widget.value = 5, True
+    lab.reset()
+    assert seen == [(3, False), (5, False), (5, True), (3, False)]
+
+
+def test_closing_a_lab_frees_every_widget_that_it_made(monkeypatch):
+    own, made = ipywidgets.IntText(), []
+    opening = ipywidgets.Widget.open
+    monkeypatch.setattr(ipywidgets.Widget, "open", lambda self: made.append(self) or opening(self))
+    lab = rl.lab(n=rl.Play(0, 3), keys=rl.Buttons("a"), x=own)(lambda n, keys, x: rl.Text(""))
+    lab.live.close()
+    assert len(made) > 10 and not [widget for widget in made if widget.comm] and own.comm
+
+
+def test_drawing_with_pyplot_is_refused_with_the_cure():
+    with pytest.raises(ValueError, match=r"Write ax\.plot"):
+        rl.show(rl.Plot(lambda ax: plt.plot([0, 1])))
+    assert not plt.get_fignums()
+
+
+def test_drawing_a_grid_loads_neither_case_study():
+    code = (
+        "import sys, rlteach as rl; rl.lab(n=(0, 1))(lambda n: rl.solve(rl.cliff()));"
+        "sys.exit(any('backgammon' in name or 'brain' in name for name in sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_script_that_takes_long_writes_no_progress():
+    code = "import time, rlteach as rl\nfor _ in rl.counted(13, 'Seeds'): time.sleep(0.1)"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    assert result.stdout == result.stderr == b""
 
 
 @pytest.mark.parametrize(
@@ -77,56 +138,7 @@ def test_a_badly_described_lab_is_refused(controls, message):
         rl.lab(**controls)(lambda n: rl.Text(""))
 
 
-def test_a_redrawn_picture_is_the_same_as_a_fresh_one():
-    def panels(slip):
-        world = rl.four_by_three(slip=slip)
-        return [rl.Grid(world, rl.solve(world)), rl.Curves({"a": [0, slip]}, ylim=(0, 1))]
-
-    canvas = Canvas()
-    first = canvas.paint(panels(0.1))
-    assert first != canvas.paint(panels(0.6)) == Canvas().paint(panels(0.6))
-
-
-def test_axes_hold_still_while_the_data_shrinks():
-    canvas, tall, short = Canvas(), rl.Curves({"a": [0, 10]}), rl.Curves({"a": [0, 4]})
-    canvas.paint([tall])
-    canvas.paint([short])
-    assert short.limits == tall.limits
-
-
-def test_the_band_holds_the_middle_80_percent():
-    curve = rl.Curves({"a": np.arange(100.0)[:, None]}).curves[0]
-    assert (curve.low, curve.mean, curve.high) == (10, 49.5, 89)
-
-
-@pytest.mark.parametrize(
-    ("values", "warning"),
-    [([0, np.nan], "a: diverged"), ([0, np.inf], "a: diverged"), ([0, 5], "off the scale, at 5")],
-)
-def test_what_cannot_be_drawn_is_named(values, warning):
-    curves = rl.Curves({"a": values}, ylim=(0, 1))
-    assert warning in curves.warnings()[0]
-    assert rl.show(curves).png != rl.show(rl.Curves({"a": [0, 0]}, ylim=(0, 1))).png
-
-
-def test_an_algorithm_keeps_its_colour():
-    alone, together = theme.line_styles(["TD"]), theme.line_styles(["ADP", "TD, α = 1", "TD 2"])
-    assert alone[0]["color"] == together[1]["color"] == together[2]["color"] != together[0]["color"]
-    assert together[1] != together[2]
-
-
 def test_source_names_the_classes_when_it_mixes_them():
     mixed = rl.source(rl.EpsilonGreedy.choose, rl.Softmax.choose).data
     assert "# In EpsilonGreedy:\ndef choose" in mixed and "# In Softmax:\ndef choose" in mixed
     assert "# In" not in rl.source(rl.TDLambda.begin, rl.TDLambda.learn).data
-
-
-def test_results_show_themselves_as_opaque_pictures(world, policy, trials):
-    adp, walk = rl.train(world, rl.PassiveADP(policy), 5, runs=2), rl.random_walk(40)
-    things = [world, policy, trials[0], adp, adp.utilities, adp.agent.model, rl.solve(walk)]
-    things += [rl.train(world, rl.QLearning(), 0), rl.solve(rl.GridWorld(maps.maze(100)))]
-    things += [rl.Plot(lambda ax: ax.plot([1, 2]), title="costs $1 or $2")]
-    for thing in things:
-        image = Image.open(io.BytesIO(thing._repr_png_()))
-        assert not image.has_transparency_data and np.asarray(image.convert("RGB")).std() > 5
-        assert image.convert("RGB").getpixel((0, 0)) == (255, 255, 255)

@@ -77,7 +77,7 @@ def move(lab, control, value):
     assert "Traceback" not in lab.status.value and "nan" not in repr(lab.picture).split()
     if lab.controls.get("map") is None:  # only typed text can be refused
         assert "earlier settings" not in lab.status.value
-    return lab.picture.png
+    return lab.picture.svg
 
 
 @pytest.mark.parametrize(

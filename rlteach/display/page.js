@@ -18,7 +18,7 @@ function showContent(model, content) {
     timer = setTimeout(() => model.get("unsaved") && model.send({ event: "still" }), STILL_MS);
   };
   const dim = () => content.classList.toggle("rlteach-stale", model.get("stale"));
-  model.on("change:html change:unsaved", draw);
+  model.on("change:showings", draw);
   model.on("change:stale", dim);
   draw();
   dim();
@@ -47,7 +47,7 @@ function showTips(model, content, tip) {
     tip.style.top = `${Math.max(0, pointer.clientY - box.top - tip.offsetHeight - 12)}px`;
     if (moved) ask();
   });
-  model.on("change:html", ask);
+  model.on("change:showings", ask);
   content.onpointermove = content.onpointerdown = (event) => {
     pointer = event;
     ask();

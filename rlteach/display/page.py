@@ -35,6 +35,7 @@ class Screen(anywidget.AnyWidget):
     _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8") + theme.page_colours()
     html = traitlets.Unicode().tag(sync=True)
+    showings = traitlets.Int().tag(sync=True)  # a new showing may have the same HTML
     comm_id = traitlets.Unicode().tag(sync=True)
     stale = traitlets.Bool().tag(sync=True)  # the content is not of the controls' settings
     stopped = traitlets.Bool().tag(sync=True)  # by an interrupt, and not touched since
@@ -66,6 +67,7 @@ class Live:
         with self.screen.hold_sync():
             is_picture = isinstance(content, Picture)
             self.screen.html = content.svg if is_picture else content._repr_html_()
+            self.screen.showings += 1
             self.screen.stale, self.screen.unsaved = False, in_a_hurry
         if not in_a_hurry:
             self._save()
@@ -76,7 +78,7 @@ class Live:
             print(*filter(None, [self._note, repr(self.content)]), sep="\n")
             return
         note = f'<i style="white-space: pre-wrap">{html.escape(self._note)}</i>' * bool(self._note)
-        data, metadata = {"text/plain": repr(self.content)}, {}
+        data, metadata = {"text/plain": repr(self.content)}, dict[str, Any]()
         if isinstance(self.content, Picture):
             data, metadata = self.content.saved()
             # JupyterLab gives an image output no alternative text.

@@ -3,9 +3,9 @@
 import ast
 import inspect
 import textwrap
+from dataclasses import dataclass
 from typing import Any
 
-from IPython.display import Markdown
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -14,10 +14,23 @@ from pygments.lexers import PythonLexer
 UNBROKEN = "white-space: pre; overflow-x: auto; margin: 0.5em 0"
 
 
-class Source(Markdown):
+@dataclass(repr=False)
+class Source:
+    code: str
+
+    @property
+    def data(self) -> str:
+        """As Markdown."""
+        return f"```python\n{self.code}\n```"
+
     def _repr_html_(self) -> str:
-        code = str(self.data).removeprefix("```python\n").removesuffix("```")
-        return str(highlight(code, PythonLexer(), HtmlFormatter(prestyles=UNBROKEN)))
+        return str(highlight(self.code, PythonLexer(), HtmlFormatter(prestyles=UNBROKEN)))
+
+    def _repr_markdown_(self) -> str:
+        return self.data
+
+    def __repr__(self) -> str:
+        return self.code
 
 
 def source(*things: Any) -> Source:
@@ -26,8 +39,7 @@ def source(*things: Any) -> Source:
     owners = [getattr(thing, "__qualname__", "").rpartition(".")[0] for thing in things]
     if len(set(filter(None, owners))) > 1:  # or two methods called `choose` could not be told apart
         parts = [f"# In {o}:\n{part}" if o else part for o, part in zip(owners, parts, strict=True)]
-    code = "\n\n\n".join(parts)
-    return Source(f"```python\n{code}\n```")
+    return Source("\n\n\n".join(parts))
 
 
 def _without_examples(code: str) -> str:

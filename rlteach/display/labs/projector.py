@@ -1,6 +1,6 @@
 """Make everything big enough for the back row."""
 
-from IPython.display import HTML
+from dataclasses import dataclass
 
 from rlteach.display.page import Live
 from rlteach.validation import number
@@ -29,14 +29,18 @@ def projector(scale: float = 1.5) -> None:
     sizes = "".join(f"--{name}: {size * scale:g}px;" for name, size in SIZES.items())
     # Only a live output counts, so that the notebook opens at its usual size next time.
     here = f'.jp-Notebook:has(.rlteach-awake [data-projector="{scale:g}"])'
-    style = (
-        f'<style data-projector="{scale:g}">{here} {{{sizes} --rlteach-zoom: {scale:g}}}</style>'
-    )
+    style = f"{here} {{{sizes} --rlteach-zoom: {scale:g}}}"
     _in_use.append(Live())
-    _in_use[0].show(_Style(style))
+    _in_use[0].show(_Style(f'<style data-projector="{scale:g}">{style}</style>'))
     print(f"Pictures and controls are at {scale:.0%} of their usual size.")
 
 
-class _Style(HTML):
+@dataclass
+class _Style:
+    html: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
     def __repr__(self) -> str:
         return ""

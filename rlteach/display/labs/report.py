@@ -16,7 +16,10 @@ from rlteach import progress_bars
 from rlteach.validation import is_refusal
 
 MOST_PRINTED = 5000  # letters; a print in `learn` may run a million times
-LIBRARIES = [Path(__file__).parents[2], *map(sysconfig.get_path, ["stdlib", "purelib", "platlib"])]
+LIBRARIES = [
+    str(Path(__file__).parents[2]),
+    *map(sysconfig.get_path, ["stdlib", "purelib", "platlib"]),
+]
 
 
 class Report:

@@ -56,7 +56,7 @@ SPACING = 0.24
 
 
 class CircuitDiagram(Panel):
-    """The circuit, lit as it was at one `time` of one `trial` of a recording. Trials count from 1."""
+    """The circuit, lit as at one `time` of one `trial` of a recording. Trials count from 1."""
 
     size = (5.6, 5.1)
     margins = (0, 0, 0, 0.4)

@@ -190,7 +190,7 @@ class Grid(Panel):
         return f"{world.states[s]}: {', '.join(facts)}".removesuffix(": ")
 
     def describe(self) -> str:
-        states = np.flatnonzero(self.seen)
+        states = np.flatnonzero(self.seen).tolist()
         listed = "; ".join(map(self._about, states)) if len(states) <= 20 else ""
         return f"A grid, {self.shape[0]} wide and {self.shape[1]} high. {listed}".strip()
 

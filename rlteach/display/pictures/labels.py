@@ -23,7 +23,9 @@ class Label(Text):
         text, size = self.get_text(), float(self.get_fontsize())
         x, y = self.get_transform().transform(self.get_position())
         share = {"left": 0, "center": 0.5, "right": 1}[self.get_horizontalalignment()]
-        x -= renderer.points_to_pixels(72 * share * width(text, size, self.get_weight() == "bold"))
+        x -= renderer.points_to_pixels(
+            72 * share * width(text, size, self.get_fontweight() == "bold")
+        )
         y -= renderer.points_to_pixels(DIGIT_HEIGHT * size / 2)
         y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
         pen = renderer.new_gc()
@@ -38,15 +40,18 @@ def write(
     """One line, centred on `at`. A `halo` clears the paper behind it. `look` is Matplotlib's."""
     if halo:
         look["bbox"] = {"facecolor": theme.PAPER, "edgecolor": "none", "pad": 1.5}
-    usual = {"color": theme.INK, "ha": "center", "va": "center", "clip_on": False, "zorder": 9}
+    usual: Any = {"color": theme.INK, "ha": "center", "va": "center", "clip_on": False, "zorder": 9}
     font = _font(round(size, 1), bold)
     if text.strip():
-        ax.add_artist(Label(*at, text, fontproperties=font, parse_math=False, **usual | look))
+        ax.add_artist(
+            Label(at[0], at[1], text, fontproperties=font, parse_math=False, **usual | look)
+        )
 
 
 def inches_from(ax: Axes, x: float, y: float) -> Transform:
     """Inches from a place on the axes, where (0, 0) is their bottom left and (1, 1) top right."""
-    return ax.figure.dpi_scale_trans + ScaledTranslation(x, y, ax.transAxes)
+    place: Any = ax.transAxes
+    return ax.figure.dpi_scale_trans + ScaledTranslation(x, y, place)
 
 
 def width(text: str, size: float, bold: bool = False) -> float:
@@ -56,7 +61,7 @@ def width(text: str, size: float, bold: bool = False) -> float:
 
 @cache
 def _font(size: float, bold: bool) -> FontProperties:
-    return FontProperties(["sans-serif"], size=size, weight="bold" if bold else "normal")
+    return FontProperties(family=["sans-serif"], size=size, weight="bold" if bold else "normal")
 
 
 @cache

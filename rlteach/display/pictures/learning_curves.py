@@ -1,4 +1,4 @@
-"""The usual curves to draw from the results of training."""
+"""The usual curves to draw from the results of training. Each takes `Curves`'s options."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -18,7 +18,7 @@ SomeRuns = Runs | Iterable[Runs] | Mapping[str, Runs]
 
 
 def error_curves(runs: SomeRuns, states: Iterable[State] | None = None, **options: Any) -> Curves:
-    """RMS error against trials, for one result, a list, or a dict by name. Options are `Curves`'s."""
+    """RMS error against trials, for one result, a list, or a dict by name."""
     named, states = _named(runs), None if states is None else list(states)
     errors = {name: r.rms_error(states) for name, r in named.items()}
     x = {name: r.checkpoints for name, r in named.items()}

@@ -92,7 +92,7 @@ def _box(ax: Axes, name: str, x: float, y: float) -> Any:
 
 
 class Plot(Panel):
-    """Anything that Matplotlib or seaborn can draw. It is redrawn in full, so it is the slow one."""
+    """Anything that Matplotlib or seaborn can draw. It is redrawn in full each time."""
 
     stretches = True
     margins = (0.8, 0.6, 0.25, 0.45)
