@@ -34,8 +34,9 @@ from .algorithms.with_traces import NaiveQLambda as NaiveQLambda
 from .algorithms.with_traces import QLambda as QLambda
 from .algorithms.with_traces import SarsaLambda as SarsaLambda
 from .algorithms.with_traces import TDLambda as TDLambda
-from .course.exercises.checking import check as check
-from .course.exercises.checking import progress as progress
+from .course.exercises.checking import exercise as exercise
+from .course.exercises.scoreboard import check as check
+from .course.exercises.scoreboard import progress as progress
 from .display.labs.controls import Buttons as Buttons
 from .display.labs.controls import Notches as Notches
 from .display.labs.controls import Only as Only

@@ -13,7 +13,7 @@ import pytest
 
 import rlteach as rl
 from rlteach.__main__ import main
-from rlteach.course.exercises.checking import BY_NOTEBOOK
+from rlteach.course.exercises import BY_NOTEBOOK
 from tests.course import NOTEBOOKS, ROOT, cells, run_notebook
 
 COURSE = sorted(x.name for x in (ROOT / "notebooks").iterdir() if x.suffix in (".ipynb", ".md"))

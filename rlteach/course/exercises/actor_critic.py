@@ -5,20 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from rlteach.algorithms.actor_critic import ActorCritic
-from rlteach.course.exercises.feedback import (
-    Feedback,
-    check_function,
-    check_number,
-    right,
-    settings_complaint,
-    wrong,
+import rlteach as rl
+from rlteach.course.exercises.checking import exercise
+from rlteach.course.exercises.comparing import (
+    Draw,
+    agrees,
+    equals,
+    settings,
 )
-from rlteach.engine.train import train
-from rlteach.worlds.classic import cliff
 
 
-def new_chance(answer: Any) -> Feedback:
+@exercise("new-chance")
+def _(answer: Any) -> str:
     def chance(preference: float) -> float:
         return math.exp(preference) / (math.exp(preference) + 1)
 
@@ -30,47 +28,47 @@ def new_chance(answer: Any) -> Feedback:
         2 * delta: "That is the new preference. Put it through the softmax.",
         1 - chance(2 * delta): "That is the chance of the other action.",
     }
-    praise = "It was rewarded, and yet became less likely, because it did worse than expected."
-    return check_number(answer, chance(2 * delta), mistakes, praise, "Find δ first.")
+    equals(answer, chance(2 * delta), mistakes, "Find δ first.")
+    return "It was rewarded, and yet became less likely, because it did worse than expected."
 
 
-def both_updates(function: Any) -> Feedback:
-    names = ["U", "p", "r", "U_next", "alpha", "beta"]
-    rows = [(0.5, 1.0, -0.04, 0.8, 0.1, 0.5), (1.0, -0.3, 0.0, 0.2, 0.5, 2.0)]
-    return check_function(
-        function,
-        [dict(zip(names, row, strict=True)) for row in rows],
-        lambda U, p, r, V, a, b: (U + a * (r + V - U), p + b * (r + V - U)),
-        {
-            "The actor got a δ made from the critic's new U. Work out δ once, before both.": (
-                lambda U, p, r, V, a, b: (U + a * (r + V - U), p + b * (1 - a) * (r + V - U))
-            ),
-            "That moves p towards a target, like a Q value. A preference just adds up β δ.": (
-                lambda U, p, r, V, a, b: (U + a * (r + V - U), p + b * (r + V - p))
-            ),
-            "α is the critic's step size, and β the actor's.": (
-                lambda U, p, r, V, a, b: (U + b * (r + V - U), p + a * (r + V - U))
-            ),
-            "Return U first, and then p.": (
-                lambda U, p, r, V, a, b: (p + b * (r + V - U), U + a * (r + V - U))
-            ),
-        },
-        "One number, worked out once, teaches both.",
-    )
+@exercise("both-updates")
+def _(answer: Any) -> str:
+    def inputs(draw: Draw) -> dict[str, Any]:
+        values = {name: draw.value() for name in ("U", "p", "r", "U_next")}
+        return values | {"alpha": draw.fraction(), "beta": 2 * draw.fraction()}
+
+    def both(U: float, p: float, r: float, V: float, a: float, b: float) -> tuple[float, float]:
+        return U + a * (r + V - U), p + b * (r + V - U)
+
+    mistakes = {
+        "The actor got a δ made from the critic's new U. Work out δ once, before both.": (
+            lambda U, p, r, V, a, b: both(U, p, r, V, a, b * (1 - a))
+        ),
+        "That moves p towards a target, like a Q value. A preference just adds up β δ.": (
+            lambda U, p, r, V, a, b: (U + a * (r + V - U), p + b * (r + V - p))
+        ),
+        "α is the critic's step size, and β the actor's.": lambda U, p, r, V, a, b: both(
+            U, p, r, V, b, a
+        ),
+        "Return U first, and then p.": lambda *case: both(*case)[::-1],
+    }
+    agrees(answer, inputs, both, mistakes)
+    return "One number, worked out once, teaches both."
 
 
-def timid_actor(answer: Any) -> Feedback:
-    if (complaint := settings_complaint(answer, "alpha", "beta")) is not None:
-        return complaint
-    runs = train(cliff(), ActorCritic(**answer), 300, runs=100, max_steps=1000)
-    usual = np.median(runs.steps[:, -20:], axis=1)
-    timid, lost = np.mean((usual >= 17) & (usual < 22)), np.mean(usual >= 22)
+@exercise("timid-actor")
+def _(answer: Any) -> str:
+    settings(answer, "alpha", "beta")
+    runs = rl.train(rl.cliff(), rl.ActorCritic(**answer), 300, runs=100, max_steps=1000)
+    routes = [runs.policy_of(run).route() for run in range(100)]
+    # An actor has settled if most of its last trials are just as long as its likeliest route.
+    lengths = np.array([len(route) - 1 for route in routes])
+    settled = (runs.steps[:, -20:] == lengths[:, None]).mean(axis=1) > 0.5
+    timid = np.mean(settled & [any(row == 4 for _, row in route) for route in routes])
     result = f"{timid:.0%} of the actors settle on the top row."
-    if timid >= 0.7:
-        return right(f"{result} A quick critic spreads the terror of the early falls inland.")
-    if lost > 0.2:
-        return wrong(f"{result} {lost:.0%} are still wandering. Both halves must learn.")
-    return wrong(f"{result} What would make the critic fear the middle row as well?")
-
-
-CHECKS = [new_chance, both_updates, timid_actor]
+    advice = "What would make the critic fear the middle row as well?"
+    if settled.mean() < 0.7:
+        advice = f"{1 - settled.mean():.0%} have not settled on any route. Both halves must learn."
+    assert timid >= 0.7, f"{result} {advice}"
+    return f"{result} A quick critic spreads the terror of the early falls inland."

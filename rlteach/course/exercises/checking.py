@@ -1,92 +1,139 @@
-"""Look up an exercise by name, and check an answer to it."""
+"""Define an exercise by a function that asserts, and turn what it does into feedback."""
 
+import dis
+import html
+import inspect
+import traceback
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from rlteach.course.exercises import (
-    actor_critic,
-    adp,
-    basal_ganglia,
-    direct_estimation,
-    exploration,
-    function_approximation,
-    mdps,
-    q_learning,
-    start_here,
-    td_gammon,
-    temporal_difference,
-    traces,
-)
-from rlteach.course.exercises.feedback import BLANK, Feedback, is_blank, wrong
-from rlteach.course.exercises.scoreboard import Scoreboard
-from rlteach.display.page import Live
-from rlteach.validation import is_refusal, whole
+import numpy as np
 
-MODULES = [
-    start_here,
-    mdps,
-    direct_estimation,
-    adp,
-    temporal_difference,
-    exploration,
-    q_learning,
-    traces,
-    function_approximation,
-    td_gammon,
-    actor_critic,
-    basal_ganglia,
-]
-BY_NOTEBOOK: list[dict[str, Callable[[Any], Feedback]]] = [
-    {check.__name__.replace("_", "-"): check for check in module.CHECKS} for module in MODULES
-]
-CHECKS = {name: check for checks in BY_NOTEBOOK for name, check in checks.items()}
+from rlteach.validation import is_refusal, number
 
-_latest = dict.fromkeys(CHECKS, BLANK)
-_shown: dict[int, Live] = {}  # each notebook's scoreboard on the page
+RIGHT, WRONG, UNTRIED, LATER = "Right.", "Not yet.", "Not tried yet.", "Not marked yet."
+COLOURS = {RIGHT: "#029e73", WRONG: "#d55e00", UNTRIED: "#949494", LATER: "#0173b2"}
+LIBRARIES = (str(Path(__file__).parents[2]), str(Path(inspect.__file__).parent), "<frozen")
+Check = Callable[[Any], Any]
 
 
-def check(exercise: str, answer: Any) -> Feedback:
-    """Say whether an answer is right and, if it is not, what probably went wrong.
+@dataclass(frozen=True)
+class Feedback:
+    verdict: str
+    message: str
 
-    >>> check("count-states", 64_000).passed
-    True
+    @property
+    def passed(self) -> bool:
+        return self.verdict == RIGHT
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return f"{self.verdict} {self.message}".strip()
+
+    def _repr_html_(self) -> str:
+        style = f"border-left: 4px solid {COLOURS[self.verdict]}; padding: 0.4em 0.8em; "
+        style += "max-width: 50em; white-space: pre-wrap"
+        return f'<div style="{style}"><b>{self.verdict}</b> {html.escape(self.message)}</div>'
+
+
+@dataclass
+class Exercise:
+    points: float
+    check: Check | None = None
+
+    def __call__(self, check: Check) -> Check:
+        self.check = check
+        return check
+
+    def judge(self, answer: Any) -> Feedback:
+        if not __debug__:
+            raise RuntimeError("Checks are assertions, which Python's -O option turns off.")
+        if is_blank(answer):
+            todo = "Put your answer in place of the ..."
+            todo = (
+                "Write the method, indented inside the class," if inspect.isclass(answer) else todo
+            )
+            return Feedback(UNTRIED, f"{todo} and run the cell again.")
+        if self.check is None:
+            return Feedback(
+                LATER, "This answer will be marked later, from the notebook you hand in."
+            )
+        try:
+            with np.errstate(all="ignore"):
+                said = self.check(answer)
+        except (Exception, SystemExit) as error:
+            return Feedback(WRONG, explain(error, inspect.getfile(self.check)))
+        if isinstance(said, bool | np.bool_) and not said:
+            return Feedback(WRONG, "That is not the answer.")
+        return Feedback(RIGHT, said if isinstance(said, str) else "")
+
+
+EXERCISES: dict[str, Exercise] = {}
+
+
+def exercise(name: str, points: float = 1) -> Exercise:
+    """Make a function the check of an exercise. Until it has one, answers are "marked later".
+
+    The function is given the answer. A failed assertion's message is what the student is told,
+    and so is any text that it returns.
+
+    >>> import rlteach as rl
+    >>> @rl.exercise("double", points=2)
+    ... def _(answer):
+    ...     assert answer(21) == 42, "Twice 21 is 42."
+    >>> rl.check("double", lambda x: x + 2)
+    Not yet. Twice 21 is 42.
     """
-    name = exercise.strip().casefold().replace("_", "-").replace(" ", "-")
-    if name not in CHECKS:
-        raise ValueError(f"There is no exercise {exercise!r}. They are: {', '.join(CHECKS)}.")
-    _latest[name] = wrong("Your code raised an error.")  # which stands if the next line does
-    try:
-        _latest[name] = _judge(name, answer)
-    finally:
-        for notebook, live in _shown.items():
-            if name in BY_NOTEBOOK[notebook]:
-                live.show(_scoreboard(notebook))
-    return _latest[name]
+    if not isinstance(name, str) or not name.strip():
+        raise TypeError('An exercise needs a name, as in @rl.exercise("double").')
+    made = EXERCISES[spelling(name)] = Exercise(number("points", points, 0))
+    return made
 
 
-def _judge(name: str, answer: Any) -> Feedback:
-    try:
-        return BLANK if is_blank(answer) else CHECKS[name](answer)
-    except ValueError as error:
-        if not is_refusal(error):
-            raise
-        return wrong(str(error))
+def spelling(name: str) -> str:
+    return "-".join(name.casefold().replace("_", " ").split())
 
 
-def progress(notebook: int) -> None:
-    """Show which of a notebook's exercises have passed. The list keeps itself up to date.
+def explain(error: BaseException, check_file: str = "") -> str:
+    """A check's own message, or else the error and the line of the learner's that led to it."""
+    theirs = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if frame.filename != check_file
+        and not frame.filename.startswith(LIBRARIES)
+        and not {"site-packages", "dist-packages"} & set(Path(frame.filename).parts)
+    ]
+    if not theirs and (isinstance(error, AssertionError) or is_refusal(error)):
+        return str(error) or "That is not the answer."
+    what = f"{type(error).__name__}: {error}"
+    if not theirs:
+        return f"Your answer could not be used. {what}"
+    return f"Your code raised {what}\nat line {theirs[-1].lineno}:  {theirs[-1].line}"
 
-    >>> _ = check("one-trace", 0.541), check("next-traces", ...), check("pile-up", ...)
-    >>> progress(7)
-    1 of 3 exercises passed
-    ✓ Exercise 1 (one-trace): passed
-    ○ Exercise 2 (next-traces): not tried
-    ○ Exercise 3 (pile-up): not tried
-    """
-    notebook = whole("The notebook's number", notebook, 0, len(MODULES) - 1)
-    _shown[notebook] = Live()
-    _shown[notebook].show(_scoreboard(notebook))
+
+def is_blank(answer: Any) -> bool:
+    """Whether this is still as the notebook gave it, with nothing but `...` to show."""
+    if isinstance(answer, dict):
+        return bool(answer) and all(value is ... for value in answer.values())
+    if inspect.isfunction(answer):
+        steps = list(dis.get_instructions(answer))
+        idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
+        constants = [step.argval for step in steps if "CONST" in step.opname]
+        return {x.opname for x in steps} <= idle and all(x is ... or x is None for x in constants)
+    if inspect.isclass(answer):
+        # The blank of an agent may come with a `start`, which makes its tables.
+        is_ours = answer.__module__.startswith("rlteach.")
+        return not is_ours and all(is_blank(f) for x, f in methods(answer).items() if x != "start")
+    return answer is ...
 
 
-def _scoreboard(notebook: int) -> Scoreboard:
-    return Scoreboard({name: _latest[name] for name in BY_NOTEBOOK[notebook]})
+def methods(cls: type) -> dict[str, Any]:
+    """Those of a class's methods that are not the package's."""
+    own = [
+        base for base in reversed(cls.__mro__[:-1]) if not base.__module__.startswith("rlteach.")
+    ]
+    return {name: f for base in own for name, f in vars(base).items() if inspect.isroutine(f)}

@@ -1,29 +1,23 @@
 """Checks for notebook 05."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from rlteach.algorithms.exploration import Optimistic
-from rlteach.algorithms.model_based import ActiveADP
-from rlteach.course.exercises.feedback import (
-    BLANK,
-    NOT_A_FUNCTION,
-    Feedback,
-    check_function,
-    check_number,
-    right,
-    settings_complaint,
-    wrong,
+import rlteach as rl
+from rlteach.course.exercises.checking import exercise
+from rlteach.course.exercises.comparing import (
+    Draw,
+    agrees,
+    equals,
+    settings,
 )
-from rlteach.engine.train import train
-from rlteach.worlds.grid import GridWorld
 
 HALL = ". . . . . +3 \n . . . . . . \n . . . . . . \n S . +1 . . ."
 
 
-def chance_of_a_tie(answer: Any) -> Feedback:
+@exercise("chance-of-a-tie")
+def _(answer: Any) -> str:
     mistakes = {
         0.4: "A random move can land on a best action too.",
         0.85: "That would be right with no tie. The two best actions share the greedy 80%.",
@@ -31,83 +25,70 @@ def chance_of_a_tie(answer: Any) -> Feedback:
         0.5: "That is the greedy rule alone. One time in five, all four actions have a chance.",
         0.05: "That is the chance of each of the other two actions.",
     }
-    praise = "Half of the greedy 80%, and a quarter of the random 20%."
-    return check_number(answer, 0.45, mistakes, praise, "Take the greedy and random cases apart.")
+    equals(answer, 0.45, mistakes, "Take the greedy and random cases apart.")
+    return "Half of the greedy 80%, and a quarter of the random 20%."
 
 
-def _shares(weights: Any) -> Any:
-    with np.errstate(all="ignore"):
-        return np.asarray(weights) / np.sum(weights)
+@exercise("softmax")
+def _(answer: Any) -> str:
+    def inputs(draw: Draw) -> dict[str, Any]:
+        temperature = round(2 * draw.fraction() * draw.scale, 1)
+        return {"values": draw.value(draw.whole(2, 4)), "temperature": temperature}
+
+    def shares(powers: Any) -> Any:
+        return np.exp(powers - np.logaddexp.reduce(powers))
+
+    mistakes = {
+        "Those are the weights. Divide them by their sum.": lambda v, T: np.exp(v / T),
+        "It looks as if you multiplied by the temperature. Heat should even things out.": (
+            lambda v, T: np.exp(v * T) / np.exp(v * T).sum()
+        ),
+        "The temperature goes inside the exponential. Outside, it cancels.": (
+            lambda v, T: np.exp(v) / np.exp(v).sum()
+        ),
+        "It looks as if you left out the exponential, which makes every weight positive.": (
+            lambda v, T: v / v.sum()
+        ),
+    }
+    agrees(answer, inputs, lambda v, T: shares(v / T), mistakes)
+    return "Only the differences between the values matter."
 
 
-def softmax(function: Any) -> Feedback:
-    rows = [([1.0, 2.0], 1.0), ([1.0, 0.0, 1.0], 0.5), ([-1.0, -3.0, 0.5], 2.0)]
-    return check_function(
-        function,
-        [{"values": np.array(values), "temperature": T} for values, T in rows],
-        lambda v, T: _shares(np.exp(v / T)),
-        {
-            "Those are the weights. Divide them by their sum.": lambda v, T: np.exp(v / T),
-            "It looks as if you multiplied by the temperature. Heat should even things out.": (
-                lambda v, T: _shares(np.exp(v * T))
-            ),
-            "The temperature goes inside the exponential. Outside, it cancels.": (
-                lambda v, T: _shares(np.exp(v))
-            ),
-            "It looks as if you left out the exponential, which makes every weight positive.": (
-                lambda v, T: _shares(v)
-            ),
-        },
-        "Only the differences between the values matter.",
-    )
+@exercise("curious-rule")
+def _(answer: Any) -> str:
+    def inputs(draw: Draw) -> dict[str, Any]:
+        # The values are close together, so that the bonus decides.
+        values = (draw.value() + draw.rng.uniform(0, 0.5, draw.whole(2, 4))).round(2)
+        counts = draw.rng.choice([0, 1, 2, 3, 8, 24, 99], len(values))
+        return {"values": values, "counts": counts, "rng": draw.rng}
+
+    def best(scores: Any) -> set[int]:
+        return set(np.flatnonzero(scores >= scores.max() - 1e-9).tolist())
+
+    inside = "The bonus is 1/√(n + 1), with the 1 inside the root."
+    mistakes = {
+        "Return the number of the action, not its score.": lambda v, n, _: max(v + (n + 1) ** -0.5),
+        "That action has the lowest score.": lambda v, n, _: best(-v - (n + 1) ** -0.5),
+        "It looks as if you left out the bonus.": lambda v, n, _: best(v),
+        "It looks as if the bonus has no square root.": lambda v, n, _: best(v + 1 / (n + 1)),
+        f"Your 1 is outside. {inside}": lambda v, n, _: best(v + 1 / (np.sqrt(n) + 1)),
+        f"An untried action divides by zero. {inside}": lambda v, n, _: best(v + 1 / np.sqrt(n)),
+    }
+    agrees(answer, inputs, lambda v, n, _: best(v + (n + 1) ** -0.5), mistakes)
+    return "Curiosity now fades smoothly, where f(u, n) drops it all at once."
 
 
-def curious_rule(function: Any) -> Feedback:
-    if not callable(function):
-        return NOT_A_FUNCTION
-    for row, tries in (
-        ([0.5, 0.7, 0.1], [99, 99, 99]),
-        ([0.7, 0.5, 0.1], [99, 3, 0]),
-        ([0.7, 0.45, 0.1], [99, 3, 8]),
-        ([0.6, 0.3, 0.1], [24, 2, 8]),
-        ([0.65, 0.3, 0.1], [3, 3, 1]),
-        ([0.2, -1.0, 0.2], [3, 0, 3]),
-    ):
-        values, counts = np.array(row), np.array(tries)
-        with np.errstate(all="ignore"):
-            result = function(values.copy(), counts.copy(), np.random.default_rng(0))
-        if result is ...:
-            return BLANK
-        scores = values + 1 / np.sqrt(counts + 1)
-        best = np.flatnonzero(scores == scores.max()).tolist()
-        is_number = isinstance(result, int | np.integer)
-        if not (is_number and result in best):
-            reason = "Return the number of the action, not its score."
-            if is_number:
-                reason = "Check that the bonus is 1/√(n + 1), with the 1 inside the root."
-            if is_number and result == scores.argmin() and 0 not in tries:
-                reason = "That action has the lowest score."
-            return wrong(
-                f"For values = {row} and counts = {tries}, you returned {result}; the scores are "
-                f"{scores.round(2).tolist()}, so the answer is {best[0]}. {reason}"
-            )
-    return right("Curiosity now fades smoothly, where f(u, n) drops it all at once.")
-
-
-def thrifty_explorer(answer: Mapping[str, Any]) -> Feedback:
-    if (complaint := settings_complaint(answer, "R_plus", "N_e")) is not None:
-        return complaint
-    agent = ActiveADP(Optimistic(**answer))
-    returns = train(GridWorld(HALL), agent, episodes=60, runs=200, max_steps=200).returns
+@exercise("thrifty-explorer")
+def _(answer: Any) -> str:
+    settings(answer, "R_plus", "N_e")
+    agent = rl.ActiveADP(rl.Optimistic(**answer))
+    returns = rl.train(rl.GridWorld(HALL), agent, episodes=60, runs=200, max_steps=200).returns
     found, earned = (returns[:, -10:].mean(axis=1) > 1.5).mean(), returns.mean()
     result = f"{found:.0%} of the agents end up going for +3, and they earn {earned:.2f} a trial."
+    advice = "They give up on actions too soon, or hope for too little."
     if found < 0.9 and answer["R_plus"] < 2.5:
-        return wrong(f"{result} With so low an R⁺, the unknown is not worth the walk.")
-    if earned < 2.1 and answer["N_e"] > 2:
-        return wrong(f"{result} They spend too long trying everything again. Lower Nₑ.")
-    if found < 0.9 or earned < 2.1:
-        return wrong(f"{result} They give up on actions too soon, or hope for too little.")
-    return right(result)
-
-
-CHECKS = [chance_of_a_tie, softmax, curious_rule, thrifty_explorer]
+        advice = "With so low an R⁺, the unknown is not worth the walk."
+    elif earned < 2.1 and answer["N_e"] > 2:
+        advice = "They spend too long trying everything again. Lower Nₑ."
+    assert found >= 0.9 and earned >= 2.1, f"{result} {advice}"
+    return result

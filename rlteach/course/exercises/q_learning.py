@@ -1,33 +1,26 @@
 """Checks for notebook 06."""
 
-from collections.abc import Mapping
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
-from rlteach.algorithms.action_values import QLearning, Sarsa
-from rlteach.algorithms.exploration import EpsilonGreedy
-from rlteach.course.exercises.feedback import (
-    Feedback,
-    check_number,
-    class_complaint,
-    diagnose,
-    right,
+import rlteach as rl
+from rlteach.course.exercises.checking import exercise
+from rlteach.course.exercises.comparing import (
+    EXIT,
+    Draw,
+    agrees,
+    an_agent,
+    corridor,
+    equals,
     same,
-    settings_complaint,
-    wrong,
+    settings,
 )
-from rlteach.engine.copies import start
-from rlteach.engine.train import train
-from rlteach.worlds.classic import cliff
-from rlteach.worlds.grid import GridWorld
-
-CORRIDOR = GridWorld("S . +1", step_reward=0, slip=0, gamma=0.9)
-RIGHT = CORRIDOR.action_index("right")
-OLD = (7.0, -4.0)  # Q(s, a) in each half, before the step
 
 
-def one_sarsa_update(answer: Any) -> Feedback:
+@exercise("one-sarsa-update")
+def _(answer: Any) -> str:
     def updated(future: float, gamma: float = 0.9) -> float:
         return 2 + 0.5 * (-1 + gamma * future - 2)
 
@@ -37,137 +30,164 @@ def one_sarsa_update(answer: Any) -> Feedback:
         updated(10 / 3): "It looks as if you averaged. SARSA uses the one action taken next.",
         -1 + 0.9 * 1: "That is the target. Move half of the way to it.",
     }
-    praise = f"Q-learning would have made it {updated(6):g}."
-    return check_number(answer, updated(1), mistakes, praise, "Find r + γQ(s′, a′) first.")
+    equals(answer, updated(1), mistakes, "Find r + γQ(s′, a′) first.")
+    return f"Q-learning would have made it {updated(6):g}."
 
 
-def expected_sarsa(cls: Any) -> Feedback:
-    if (complaint := class_complaint(cls, QLearning)) is not None:
-        return complaint
-    for values, epsilon in ([4.0, 1.0, -8.0, 2.0], 0.2), ([3.0, 3.0, -1.0, 1.0], 0.5):
-        agent, Q = start(CORRIDOR, cls(1, EpsilonGreedy(epsilon))), np.array(values)
-        agent.Q[1] = Q
-        if agent.next_value(1) is None:
-            return wrong("Your next_value gives None. Is a return missing?")
-        agent.learn(0, RIGHT, 0.0, 1, False)
-        got, wanted = agent.Q[0, RIGHT] / 0.9, (1 - epsilon) * Q.max() + epsilon * Q.mean()
-        if not same(got, wanted):
-            mistakes = {
-                Q.max(): "That is the best value, as in Q-learning. Exploring lowers it.",
-                Q.mean(): "That is the value of acting at random all the time.",
-                epsilon * Q.max() + (1 - epsilon) * Q.mean(): "ε and 1 − ε have changed places.",
-                (1 - epsilon) * Q.max() + epsilon * (Q.sum() - Q.max()) / 3: (
-                    "A random move may be any of the actions, the best one included."
-                ),
-                (1 - epsilon) * Q.max()
-                + epsilon * Q.sum(): "Each action gets only its share of ε.",
-                0.9 * wanted: "Leave γ out. The update applies it.",
-            }
-            return wrong(
-                f"With Q(s′) = {values} and ε = {epsilon}, your agent valued s′ at {got:.4g}; it "
-                f"should be {wanted:.4g}. {diagnose(got, mistakes)}"
-            )
-    return right("SARSA's target, without the luck of the next action.")
+@exercise("expected-sarsa")
+def _(answer: Any) -> str:
+    an_agent(answer, rl.QLearning, "next_value")
 
-
-def double_q(cls: Any) -> Feedback:
-    if (complaint := class_complaint(cls, QLearning)) is not None:
-        return complaint
-    updated = set()
-    for seed in range(20):
-        agent, ended = start(CORRIDOR, cls(0.5), seed), seed % 4 == 3
-        if not hasattr(agent, "halves"):
-            return wrong("Keep the start method, which makes self.halves.")
-        agent.halves[:, 1], agent.halves[:, 0, RIGHT] = [[5, 1, 0, 0], [2, 3, 0, 0]], OLD
-        agent.Q[:] = agent.halves.mean(axis=0)
-        agent.learn(0, RIGHT, 1.0, 1, ended)
-        changed = np.flatnonzero(agent.halves[:, 0, RIGHT] != OLD)
-        if len(changed) != 1:
-            return wrong(f"One step changed {len(changed)} of the halves. Toss a coin to pick one.")
-        updated.add(i := int(changed[0]))
-        if fault := _fault_in_double_update(agent, i, ended):
-            return wrong(fault)
-    if len(updated) < 2:
-        return wrong("In twenty steps, the same half was always the one updated. Use self.rng.")
-    return right("One half picks the action, and the other says what it is worth.")
-
-
-def _fault_in_double_update(agent: Any, i: int, ended: bool) -> str:
-    mine, other = agent.halves[i, 1], agent.halves[1 - i, 1]
-    old, got = OLD[i], agent.halves[i, 0, RIGHT]
-
-    def towards(future: float, estimate: float = old) -> float:
-        return old + 0.5 * (1 + 0.9 * future - estimate)
-
-    future = 0 if ended else other[mine.argmax()]
-    if not same(got, towards(future)):
-        mistakes = {
-            towards(future / 0.9): "It looks as if you left out γ, which is self.gamma.",
-            towards(other[mine.argmax()]): "Nothing follows the end of a trial.",
-            towards(mine.max()): "One half both chose and valued, so the bias is still there.",
-            towards(other.max()): "The other half both chose and valued. Let this half choose.",
-            towards(mine[other.argmax()]): "This half should choose, and the other one value.",
-            towards(future, 0): "Subtract the old value from the target.",
-            towards(future, sum(OLD) / 2): "Subtract this half's own old value, not self.Q's.",
-            towards(future) - old: "Add the correction to the old value, with +=.",
+    def inputs(draw: Draw) -> dict[str, Any]:
+        values = draw.value(4)
+        values[0] = values.max() if draw.coin() else values[0]
+        return {
+            "s_next": draw.whole(0, 3),
+            "Q(s′)": values,
+            "ε": draw.fraction(),
+            "γ": draw.fraction(),
         }
-        return (
-            f"With r = 1, γ = 0.9, α = 0.5 and ended = {ended}, you updated a half that had "
-            f"Q(s, a) = {old:g} and Q(s′) = {mine.tolist()}; the other had {other.tolist()}. You "
-            f"got {got:.4g}, and it should be {towards(future):.4g}. {diagnose(got, mistakes)}"
+
+    def value(s_next: int, Q: Any, epsilon: float, gamma: float) -> Any:
+        agent = rl.start(corridor(gamma), answer(0.5, rl.EpsilonGreedy(epsilon)))
+        agent.Q[s_next] = Q
+        result = agent.next_value(s_next)
+        assert np.ndim(result) == 0, (
+            f"Your next_value gives {np.size(result)} numbers. An average is one: add up its terms."
         )
-    if agent.N[0, RIGHT] != 1:
-        return "The update is right, but count the visit in self.N[s, a]: schedules need it."
-    if not same(agent.Q[0, RIGHT], agent.halves[:, 0, RIGHT].mean()):
-        return (
-            "The halves are right. Now set self.Q[s, a] to their mean, since the agent acts on it."
-        )
-    return ""
+        return result
+
+    def expected(s: int, Q: Any, epsilon: float, gamma: float = 1) -> Any:
+        return (1 - epsilon) * Q.max() + epsilon * Q.mean()
+
+    mistakes = {
+        "That is the best value, as in Q-learning. Exploring lowers it.": lambda s, Q, *_: Q.max(),
+        "That is the value of acting at random all the time.": lambda s, Q, *_: Q.mean(),
+        "ε and 1 − ε have changed places.": lambda s, Q, e, g: expected(s, Q, 1 - e),
+        "A random move may be any of the actions, the best one included.": (
+            lambda s, Q, e, g: (1 - e) * Q.max() + e * (Q.sum() - Q.max()) / 3
+        ),
+        "Each action gets only its share of ε.": lambda s, Q, e, g: (1 - e) * Q.max() + e * Q.sum(),
+        "Leave γ out. The update applies it.": lambda s, Q, e, g: g * expected(s, Q, e),
+    }
+    agrees(value, inputs, expected, mistakes, "your agent valued s′ at")
+    return "SARSA's target, without the luck of the next action."
 
 
-def dyna_q(cls: Any) -> Feedback:
-    if (complaint := class_complaint(cls, QLearning)) is not None:
-        return complaint
-    for planning in (10, 3):
-        agent = start(CORRIDOR, cls(0.1))
-        agent.planning = planning
-        agent.learn(1, RIGHT, 1.0, 2, True)
-        got, wanted = agent.Q[1, RIGHT], 1 - 0.9 ** (planning + 1)
-        if not same(got, wanted):
-            mistakes = {
-                0.1: "That is the real step alone. Now learn from imagined ones as well.",
-                1 - 0.9**planning: "That is one update short. Learn from the real step too.",
-                1 - 0.9**2: "That is one imagined step. Take self.planning of them.",
-                1 - 0.9**11: "That is always ten imagined steps. Take self.planning of them.",
-            }
-            return wrong(
-                f"With planning = {planning} and α = 0.1, one step that pays 1 and ends the trial "
-                f"should make Q {wanted:.4g}. Yours is {got:.4g}. {diagnose(got, mistakes)}"
-            )
-    # With two steps in the model, some of the daydreams should be of each.
-    for seed in range(20):
-        agent = start(CORRIDOR, cls(0.1), seed)
-        agent.planning = 10
-        agent.learn(0, RIGHT, 0.0, 1, False)
-        agent.learn(1, RIGHT, 1.0, 2, True)
-        if agent.Q[0, RIGHT] > 0 and agent.Q[1, RIGHT] > 0.15:
-            return right("The reward now travels back along steps that the agent only remembers.")
-    return wrong("The same step is replayed every time. Draw each afresh from self.model.sample.")
+@exercise("double-q")
+def _(answer: Any) -> str:
+    an_agent(answer, rl.QLearning, "learn")
+    agent = rl.start(corridor(1), answer(0.5))
+    assert hasattr(agent, "halves"), "Keep the start method, which makes self.halves."
+
+    def half_changed(agent: Any, step: tuple[Any, ...]) -> int | None:
+        before = np.array(agent.halves)
+        agent.learn(*step)
+        changed = np.argwhere(agent.halves != before).tolist()
+        assert len(changed) < 2, f"One step changed {len(changed)} entries. Toss a coin for a half."
+        assert all(x[1:] == [*step[:2]] for x in changed), "Update the entry for s and a."
+        return changed[0][0] if changed else None
+
+    tosses = Counter(half_changed(agent, (0, 1, 1.0 + r, 1, False)) for r in range(1000))
+    assert tosses[0] or tosses[1], "self.halves did not change. Store the new value in one half."
+    assert tosses[0] and tosses[1], "The same half is always the one updated. Use self.rng."
+    assert abs(tosses[0] - tosses[1]) < 150, (
+        f"The coin picked half 0 in {tosses[0]} of 1,000 steps."
+    )
+
+    def inputs(draw: Draw) -> dict[str, Any]:
+        # No two values tie, so there is one right answer.
+        mine, other = (draw.rng.permutation(400)[:16].reshape(2, 2, 4) - 200) * draw.scale / 100
+        tables = {"[Q(s), Q(s′)] in the chosen half": mine, "in the other": other}
+        sizes = {"visit": draw.whole(1, 30), "α": draw.fraction(), "γ": draw.fraction()}
+        return draw.step() | tables | sizes
+
+    def update(s: int, a: int, r: float, s_next: int, ended: bool, *rest: Any) -> Any:
+        mine, other, n, alpha, gamma = rest
+        agent = rl.start(corridor(gamma), answer(lambda k: alpha if k == n else alpha / 2), seed=n)
+        i = n % 2
+        for _ in range(60):  # until the coin picks half i
+            agent.halves[i, [s, s_next]], agent.halves[1 - i, [s, s_next]] = mine, other
+            agent.Q[:], agent.N[s, a] = agent.halves.mean(axis=0), n - 1
+            if half_changed(agent, (s, a, r, s_next, ended)) == i:
+                assert agent.N[s, a] == n == agent.N.sum(), "Count the visit in self.N[s, a], once."
+                assert same(agent.Q, agent.halves.mean(axis=0)), (
+                    "The agent acts on self.Q, not the halves. Set self.Q[s, a] to their mean."
+                )
+                return agent.halves[i, s, a]
+        return mine[0, a]
+
+    def rule(future: Any = None, old: Any = None, step: float = 1, at_end: Any = (1, 0)) -> Any:
+        """The update, or a mistaken one. `at_end` scales a last step's change, and its future."""
+
+        def result(s: int, a: int, r: float, s_next: int, ended: bool, *rest: Any) -> Any:
+            mine, other, _, alpha, gamma = rest
+            change, ahead = at_end if ended else (1, 1)
+            ahead *= future(mine, other) if future else other[1, mine[1].argmax()]
+            estimate = old(mine[0, a], other[0, a]) if old else mine[0, a]
+            return mine[0, a] + change * step * alpha * (r + gamma * ahead - estimate)
+
+        return result
+
+    mistakes = {
+        "Nothing follows the end of a trial.": rule(at_end=(1, 1)),
+        "One half both chose and valued, so the bias is still there.": rule(lambda m, o: max(m[1])),
+        "The other half both chose and valued. Let this half choose.": rule(lambda m, o: max(o[1])),
+        "This half should choose, and the other one value.": rule(lambda m, o: m[1, o[1].argmax()]),
+        "Choose the best action in s_next, not in s.": rule(lambda m, o: o[1, m[0].argmax()]),
+        "A step that ends the trial teaches too: its target is r.": rule(at_end=(0, 0)),
+        "Subtract the old value from the target.": rule(old=lambda m, o: 0),
+        "Subtract this half's own old value, not self.Q's.": rule(old=lambda m, o: (m + o) / 2),
+        "That α is another visit's. Count the visit, and then ask self.alpha.": rule(step=0.5),
+    }
+    agrees(update, inputs, rule(), mistakes, "you made that half's Q(s, a)")
+    return "One half picks the action, and the other says what it is worth."
 
 
-def middle_way(answer: Mapping[str, Any]) -> Feedback:
-    if (complaint := settings_complaint(answer, "epsilon", "alpha")) is not None:
-        return complaint
-    agent = Sarsa(answer["alpha"], EpsilonGreedy(answer["epsilon"]))
-    route = train(cliff(), agent, episodes=500, runs=50, max_steps=1000).policy.route()
-    if route[-1] != (12, 1):
-        return wrong("The values are too unsettled to lead to the goal. Try a less extreme α.")
-    row = max(row for _, row in route)
-    if row == 2:
-        return wrong("SARSA keeps to the edge: it explores too little to be afraid of it.")
-    if row == 4:
-        return wrong("SARSA takes the top row. Explore less, or try an α near 0.1.")
-    return right("One row of room is enough when falls are rare and one fall is not overrated.")
+@exercise("dyna-q")
+def _(answer: Any) -> str:
+    an_agent(answer, rl.QLearning, "learn")
+
+    def inputs(draw: Draw) -> dict[str, Any]:
+        step = draw.step()
+        sizes = {"planning": draw.whole(0, 14), "α": draw.fraction() / 2, "γ": draw.fraction()}
+        return step | {"each Q(s′, a′)": 0 if step["ended"] else draw.value()} | sizes
+
+    def first_step(s: int, a: int, r: float, s_next: int, ended: bool, *rest: Any) -> Any:
+        future, planning, alpha, gamma = rest
+        agent = rl.start(corridor(gamma), answer(alpha))
+        agent.planning, agent.Q[s_next] = planning, future
+        agent.learn(s, a, r, s_next, ended)
+        return agent.Q[s, a]
+
+    def updates(count: Any) -> Any:
+        return lambda s, a, r, t, ended, V, n, alpha, g: (1 - (1 - alpha) ** count(n)) * (r + g * V)
+
+    mistakes = {
+        "That is the real step alone. Now learn from imagined ones as well.": updates(lambda n: 1),
+        "That is one update short. Learn from the real step too.": updates(lambda n: n),
+        "That is one imagined step. Take self.planning of them.": updates(lambda n: 2),
+        "That is always ten imagined steps. Take self.planning of them.": updates(lambda n: 11),
+    }
+    agrees(first_step, inputs, updates(lambda n: n + 1), mistakes, "a first step made Q(s, a)")
+    # With two steps in the model, about half of the daydreams should be of each.
+    agent = rl.start(corridor(1), answer(0.01))
+    agent.planning = 200
+    agent.learn(0, 1, 0.0, 1, False)
+    agent.learn(1, 1, 1.0, EXIT, True)
+    assert agent.Q[0, 1] > 0 and agent.Q[1, 1] > 0.3, (
+        "The same step is replayed every time. Draw each afresh from self.model.sample."
+    )
+    return "The reward now travels back along steps that the agent only remembers."
 
 
-CHECKS = [one_sarsa_update, expected_sarsa, double_q, dyna_q, middle_way]
+@exercise("middle-way")
+def _(answer: Any) -> str:
+    settings(answer, "epsilon", "alpha")
+    agent = rl.Sarsa(answer["alpha"], rl.EpsilonGreedy(answer["epsilon"]))
+    route = rl.train(rl.cliff(), agent, episodes=500, runs=50, max_steps=1000).policy.route()
+    assert route[-1] == (12, 1), "The values are too unsettled to lead to the goal. Try another α."
+    rows = Counter(row for _, row in route)
+    assert not rows[4], "SARSA takes the top row. Explore less, or try an α near 0.1."
+    assert rows[3] > rows[2], "SARSA keeps to the edge: it explores too little to be afraid of it."
+    return "One row of room is enough when falls are rare and one fall is not overrated."

@@ -1,33 +1,96 @@
-"""Which of a notebook's exercises have passed."""
+"""Check answers, remember the verdicts beside the notebooks, and show them."""
 
 import html
-from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
 
-from rlteach.course.exercises.feedback import COLOURS, Feedback
+from rlteach.course.exercises import BY_NOTEBOOK
+from rlteach.course.exercises.checking import (
+    COLOURS,
+    EXERCISES,
+    RIGHT,
+    UNTRIED,
+    WRONG,
+    Feedback,
+    spelling,
+)
+from rlteach.display.page import Live, in_notebook
+from rlteach.validation import whole
 
-MARKS = {"Right.": ("✓", "passed"), "Not yet.": ("✗", "not yet")}
-UNTRIED = ("○", "not tried")
+# A file for each exercise, so that two kernels never write to the same one. The 1 is the format.
+VERDICTS = Path(".rlteach/verdicts-1")
+MARKS = {RIGHT: ("✓", "passed"), WRONG: ("✗", "not yet"), UNTRIED: ("○", "not tried")}
+OURS = {name: EXERCISES[name] for names in BY_NOTEBOOK for name in names}
+
+_unsaved: dict[str, str] = {}  # in a folder that cannot be written to
+_shown: dict[int | None, Live] = {}  # each scoreboard on the page
+
+
+def check(exercise: str, answer: Any) -> Feedback:
+    """Say whether an answer is right and, if it is not, what probably went wrong."""
+    if (name := spelling(exercise)) not in EXERCISES:
+        guess = "".join(f" Is it {x!r}?" for x in get_close_matches(name, EXERCISES, n=1))
+        raise ValueError(f"There is no exercise {exercise!r}, or its cell has not been run.{guess}")
+    feedback = EXERCISES[name].judge(answer)
+    if EXERCISES[name] is OURS.get(name):
+        _remember(name, feedback.verdict)
+        for notebook, live in _shown.items():
+            if in_notebook():  # a script would print it all again
+                live.show(Scoreboard(notebook))
+    return feedback
+
+
+def progress(notebook: int | None = None) -> None:
+    """Show which exercises have passed, in one notebook or in the whole course."""
+    if notebook is not None:
+        notebook = whole("The notebook's number", notebook, 0, len(BY_NOTEBOOK) - 1)
+    _shown[notebook] = Live()
+    _shown[notebook].show(Scoreboard(notebook))
+
+
+def _remember(name: str, verdict: str) -> None:
+    _unsaved[name] = verdict
+    with suppress(OSError):
+        if verdict != UNTRIED or (VERDICTS / name).exists():
+            VERDICTS.mkdir(parents=True, exist_ok=True)
+            (VERDICTS / name).write_text(verdict)
+        del _unsaved[name]
+
+
+def _verdict(name: str) -> str:
+    with suppress(OSError, UnicodeError):
+        if name not in _unsaved and (saved := (VERDICTS / name).read_text()) in MARKS:
+            return saved
+    return _unsaved.get(name, UNTRIED)
 
 
 @dataclass(frozen=True)
 class Scoreboard:
-    latest: Mapping[str, Feedback]  # for each exercise, in order
+    notebook: int | None
 
-    def _rows(self) -> list[tuple[str, str]]:
-        rows = []
-        for number, (name, feedback) in enumerate(self.latest.items(), 1):
-            mark, state = MARKS.get(feedback.verdict, UNTRIED)
-            rows.append((f"{mark} Exercise {number} ({name}): {state}", COLOURS[feedback.verdict]))
-        return rows
-
-    def _total(self) -> str:
-        return f"{sum(map(bool, self.latest.values()))} of {len(self.latest)} exercises passed"
+    def _lines(self) -> tuple[str, list[tuple[str, str]]]:
+        """The total, and each row with the verdict that colours it."""
+        rows, names = [], list(OURS) if self.notebook is None else BY_NOTEBOOK[self.notebook]
+        verdicts = {name: _verdict(name) for name in names}
+        if self.notebook is None:
+            for number, group in enumerate(BY_NOTEBOOK):
+                marks = " ".join(MARKS[verdicts[name]][0] for name in group)
+                done = all(verdicts[name] == RIGHT for name in group)
+                rows.append((f"Notebook {number}: {marks}", RIGHT if done else UNTRIED))
+        else:
+            for number, (name, verdict) in enumerate(verdicts.items(), 1):
+                mark, state = MARKS[verdict]
+                rows.append((f"{mark} Exercise {number} ({name}): {state}", verdict))
+        return f"{list(verdicts.values()).count(RIGHT)} of {len(names)} exercises passed", rows
 
     def __repr__(self) -> str:
-        return "\n".join([self._total(), *(text for text, _ in self._rows())])
+        total, rows = self._lines()
+        return "\n".join([total, *(text for text, _ in rows)])
 
     def _repr_html_(self) -> str:
+        total, rows = self._lines()
         row = '<div style="border-left: 4px solid {}; padding: 0.2em 0.8em">{}</div>'
-        rows = (row.format(colour, html.escape(text)) for text, colour in self._rows())
-        return f"<b>{self._total()}</b>{''.join(rows)}"
+        return f"<b>{total}</b>" + "".join(row.format(COLOURS[v], html.escape(x)) for x, v in rows)

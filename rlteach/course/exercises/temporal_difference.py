@@ -1,32 +1,25 @@
 """Checks for notebook 04."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from rlteach.algorithms.base import PassiveAgent
-from rlteach.algorithms.passive import TD
-from rlteach.course.exercises.feedback import (
-    BLANK,
-    Feedback,
-    check_function,
-    check_number,
-    class_complaint,
-    diagnose,
-    right,
+import rlteach as rl
+from rlteach.course.exercises.checking import exercise
+from rlteach.course.exercises.comparing import (
+    EXIT,
+    Draw,
+    agrees,
+    an_agent,
+    corridor,
+    equals,
     same,
-    wrong,
 )
-from rlteach.engine.replay import updates
-from rlteach.engine.train import train
-from rlteach.exact.solvers import solve
-from rlteach.worlds.classic import four_by_three
-from rlteach.worlds.trials import Trial
 
 
-def one_td_update(answer: Any) -> Feedback:
+@exercise("one-td-update")
+def _(answer: Any) -> str:
     U, r, gamma, U_next, alpha = 0.5, -0.04, 0.9, 0.8, 0.25
     target = r + gamma * U_next
     mistakes = {
@@ -40,124 +33,118 @@ def one_td_update(answer: Any) -> Feedback:
         U - alpha * (target - U): "That moves away from the target. δ is target minus estimate.",
         U + alpha * (gamma * U_next - U): "It looks as if you left out the reward.",
     }
-    praise = "The target was 0.68, and the estimate went a quarter of the way there."
-    return check_number(
-        answer, U + alpha * (target - U), mistakes, praise, "Find r + γU(s′) first."
-    )
+    equals(answer, U + alpha * (target - U), mistakes, "Find r + γU(s′) first.")
+    return "The target was 0.68, and the estimate went a quarter of the way there."
 
 
-def td_error(function: Any) -> Feedback:
-    names = ("U_s", "r", "U_next", "gamma", "ended")
-    rows = [(0.84, -0.04, 0.92, 1.0, False), (0.5, 1, 0.8, 1.0, True), (2, -1, 10, 0.9, False)]
-    return check_function(
-        function,
-        [dict(zip(names, row, strict=True)) for row in rows],
-        lambda U, r, V, g, ended: r + g * V * (not ended) - U,
-        {
-            "It looks as if you added U(s′). Nothing follows the end of an episode.": (
-                lambda U, r, V, g, ended: r + g * V - U
-            ),
-            "It looks as if you left out γ.": lambda U, r, V, g, ended: r + V * (not ended) - U,
-            "The sign is backwards. δ is positive when things went better than expected.": (
-                lambda U, r, V, g, ended: U - r - g * V * (not ended)
-            ),
-            "That is the target. The error is the target minus U(s).": (
-                lambda U, r, V, g, ended: r + g * V * (not ended)
-            ),
-            "When the trial ends the target is just r, but U(s) must still be subtracted.": (
-                lambda U, r, V, g, ended: r if ended else r + g * V - U
-            ),
-            "The last step still has an error: its reward, minus U(s).": (
-                lambda U, r, V, g, ended: 0 if ended else r + g * V - U
-            ),
-        },
-        "The rest of the course is built on this one number.",
-    )
+@exercise("td-error")
+def _(answer: Any) -> str:
+    def inputs(draw: Draw) -> dict[str, Any]:
+        values = {name: draw.value() for name in ("U_s", "r", "U_next")}
+        return values | {"gamma": draw.fraction(), "ended": draw.coin()}
 
+    def delta(U_s: float, r: float, U_next: float, gamma: float, ended: bool) -> float:
+        return r + gamma * U_next * (not ended) - U_s
 
-def _far_out(schedule: Callable[[float], float], n: float) -> float:
-    try:
-        return float(schedule(n))
-    except OverflowError:  # 1 / 2**n
-        return 0.0
-
-
-def a_good_schedule(schedule: Any) -> Feedback:
-    if not callable(schedule):
-        return wrong("A constant α never stops jittering: Σα² is infinite. Give a function of n.")
-    if schedule(1) is ...:
-        return BLANK
-    world = four_by_three()
-    runs = train(world, TD(solve(world).policy, schedule), episodes=1000, runs=200)
-    # No program can sum for ever. These compare the far tail with series at the edge of converging.
-    near, far = ((n, _far_out(schedule, n)) for n in (1e60, 1e120))
-    sums, squares = (
-        [n * a**power * math.log(n) ** 1.1 for n, a in (near, far)] for power in (1, 2)
-    )
-    if sums[1] <= sums[0]:
-        return wrong("It shrinks so fast that Σα is finite, so the estimates can stall short.")
-    if squares[1] > squares[0]:
-        return wrong(
-            "It does not shrink fast enough: Σα² is infinite, so the noise need not die away."
-        )
-    error = runs.rms_error()[:, -1].mean()
-    if error > 0.04:
-        late = schedule(1000)
-        advice = (
-            "the first guesses linger. Keep α high for longer"
-            if late < 0.005
-            else "the estimates are still noisy"
-        )
-        return wrong(
-            "Both conditions hold, but they speak only of the limit. After 1,000 trials the error "
-            f"is {error:.3f}: with α(1000) = {late:.2g}, {advice}."
-        )
-    return right(f"Both conditions hold, and after 1,000 trials the error is {error:.3f}.")
-
-
-def your_own_agent(cls: Any) -> Feedback:
-    if (complaint := class_complaint(cls, PassiveAgent)) is not None:
-        return complaint
-    world = four_by_three(gamma=0.9)
-    trial = Trial(world, [(2, 3), (3, 3), (3, 2), (3, 3), (4, 3)])
-    policy = solve(world).policy
-    with np.errstate(all="ignore"):
-        yours = updates(cls(policy), [trial] * 3)
-    expected = updates(TD(policy, lambda n: n**-0.5), [trial] * 3)
-    if all(not u.after.array[~world.is_exit].any() for u in yours):
-        return BLANK
-    visits = dict.fromkeys(world.states, 0)
-    for got, wanted in zip(yours, expected, strict=False):
-        visits[got.state] += 1
-        if not same(got.after.array, wanted.after.array):
-            return wrong(_explain_update(got, wanted.after[got.state], visits[got.state]))
-    return right("Every update matches. Your agent can now run in any lab.")
-
-
-def _explain_update(update: Any, wanted: float, n: int) -> str:
-    s, s_next, r, alpha = update.state, update.next_state, update.reward, n**-0.5
-    U, U_next, got = update.before[s], update.before[s_next], update.after[s]
-    delta = r + 0.9 * U_next - U
-    mistakes = [
-        (U, "Which state did you update? It is the one just left."),
-        (U - alpha * delta, "That moves away from the target."),
-        (U + alpha * (r + U_next - U), "It looks as if you left out γ, which is self.gamma."),
-        (U + alpha * (delta + U), "It looks as if you did not subtract U(s) from the target."),
-        (U + delta / n, "It looks as if α is 1/n. It should be 1/√n."),
-        (U + delta, "It looks as if α is still 1. Is the visit counted in self.N[s]?"),
-        (
-            U + delta / math.sqrt(n + 1),
-            "It looks as if n is one too large. A first visit has n = 1.",
+    mistakes = {
+        "It looks as if you added U(s′). Nothing follows the end of an episode.": (
+            lambda U, r, V, g, ended: r + g * V - U
         ),
-        (wanted, "That is right, but some other estimate changed too."),
-    ]
-    reason = diagnose(got, dict(reversed(mistakes)))  # where two coincide, the first is likelier
-    if not math.isfinite(got):
-        reason = "That is a division by zero. Count the visit before you use the count."
-    return (
-        f"On visit {n} to {s}, with U(s) = {U:.4g}, r = {r:g}, γ = 0.9 and U(s′) = {U_next:.4g}, "
-        f"your agent made U(s) {got:.4g}; it should be {wanted:.4g}. {reason}"
+        "It looks as if you left out γ.": lambda U, r, V, g, ended: delta(U, r, V, 1, ended),
+        "The sign is backwards. δ is positive when things went better than expected.": (
+            lambda *step: -delta(*step)
+        ),
+        "That is the target. The error is the target minus U(s).": lambda U, *rest: delta(0, *rest),
+        "When the trial ends the target is just r, but U(s) must still be subtracted.": (
+            lambda U, r, V, g, ended: r if ended else r + g * V - U
+        ),
+        "The last step still has an error: its reward, minus U(s).": (
+            lambda U, r, V, g, ended: 0 if ended else r + g * V - U
+        ),
+    }
+    agrees(answer, inputs, delta, mistakes)
+    return "The rest of the course is built on this one number."
+
+
+@exercise("a-good-schedule")
+def _(alpha: Any) -> str:
+    assert callable(alpha), (
+        "A constant α never stops jittering: Σα² is infinite. Give a function of n."
     )
+    world = rl.four_by_three()
+    runs = rl.train(world, rl.TD(rl.solve(world).policy, alpha), episodes=1000, runs=200)
+
+    def tail(n: float, power: int) -> float:
+        """No program can sum for ever, so compare with a series at the edge of converging."""
+        try:
+            return float(n * alpha(n) ** power * math.log(n) ** 1.1)
+        except OverflowError:  # 1 / 2**n
+            return 0.0
+
+    assert tail(1e120, 1) > tail(1e60, 1), (
+        "It shrinks so fast that Σα is finite, so the estimates can stall short."
+    )
+    assert tail(1e120, 2) <= tail(1e60, 2), (
+        "It does not shrink fast enough: Σα² is infinite, so the noise need not die away."
+    )
+    error = runs.rms_error()[:, -1].mean()
+    # A bias is shared by all the runs, and noise is not.
+    start = runs.estimates((1, 1))[:, -1]
+    is_biased = abs(start.mean() - runs.exact((1, 1))) > start.std()
+    cause = "the first guesses linger" if is_biased else "the estimates are still noisy"
+    assert error <= 0.04, (
+        "Both conditions hold, but they speak only of the limit. After 1,000 trials the error is "
+        f"{error:.3f}: with α(1000) = {alpha(1000):.2g}, {cause}."
+    )
+    return f"Both conditions hold, and after 1,000 trials the error is {error:.3f}."
 
 
-CHECKS = [one_td_update, td_error, a_good_schedule, your_own_agent]
+@exercise("your-own-agent")
+def _(answer: Any) -> str:
+    an_agent(answer, rl.PassiveAgent, "learn")
+
+    def inputs(draw: Draw) -> dict[str, Any]:
+        step, n = draw.step(), draw.whole(1, 9) * min(draw.scale, 3)
+        estimates = {"U(s)": draw.value(), "U(s′)": 0 if step["ended"] else draw.value()}
+        return step | estimates | {"visit": n, "gamma": draw.fraction()}
+
+    def update(s: int, a: int, r: float, s_next: int, ended: bool, *rest: Any) -> Any:
+        U, V, n, gamma = rest
+        agent = rl.start(corridor(gamma), answer("right"))
+        for earlier in [(s + 1) % 4] * 2 + [s] * (n - 1):  # however the agent keeps its counts
+            agent.learn(earlier, a, 0.0, EXIT, True)
+        agent.U[s], agent.U[s_next] = U, V
+        others = np.delete(agent.U, s)
+        agent.learn(s, a, r, s_next, ended)
+        assert same(np.delete(agent.U, s), others), (
+            f"A step from state {s} to {s_next} changed another state's estimate. Update only U[s]."
+        )
+        return agent.U[s]
+
+    def rule(change: Any) -> Any:
+        return lambda s, a, r, t, ended, U, V, n, g: U + change(r + g * V - U, n, U, ended)
+
+    mistakes = {
+        "self.U did not change. Store the new estimate in self.U[s].": rule(lambda *_: 0),
+        "A step that ends the trial teaches too: its target is r.": (
+            rule(lambda delta, n, U, ended: 0 if ended else delta / n**0.5)
+        ),
+        "That moves away from the target.": rule(lambda delta, n, *_: -delta / n**0.5),
+        "It looks as if you did not subtract U(s) from the target.": (
+            rule(lambda delta, n, U, _: (delta + U) / n**0.5)
+        ),
+        "It looks as if α is 1/n. It should be 1/√n.": rule(lambda delta, n, *_: delta / n),
+        "It looks as if α stays 1. Is the visit counted in self.N[s]?": rule(lambda d, *_: d),
+        "It looks as if n is one too large. A first visit has n = 1.": (
+            rule(lambda delta, n, *_: delta / (n + 1) ** 0.5)
+        ),
+        "A first visit makes a division by zero. Count the visit before you use the count.": (
+            rule(lambda delta, n, *_: delta / np.sqrt(n - 1))
+        ),
+        "It looks as if you left out γ, which is self.gamma.": (
+            lambda s, a, r, t, ended, U, V, n, g: U + (r + V - U) / n**0.5
+        ),
+    }
+    correct = rule(lambda delta, n, *_: delta / n**0.5)
+    agrees(update, inputs, correct, mistakes, "your agent made U(s)")
+    return "Every update matches. Your agent can now run in any lab."
