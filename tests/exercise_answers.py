@@ -89,7 +89,7 @@ MISTAKES = {
         ("S . +1", "two exits"),
         ("+1 . S . +2", "right beside S"),
         ("+1 S . +1.04", "no other route beats"),
-        ("S +1 +5", "no other route beats"),
+        ("S +1 . +5", "no other route beats"),
     ],
     "one-backup": [(0.504, "left out R(s)"), (0.72, "slips"), (0.468, "wall"), (0.46, "close")],
     "look-ahead": [
