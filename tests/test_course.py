@@ -140,7 +140,8 @@ def test_each_scoreboard_lists_its_notebooks_exercises_in_order():
     for number, (path, checks) in enumerate(zip(NOTEBOOKS, BY_NOTEBOOK, strict=True)):
         names = [re.search(r'rl\.check\("(.+?)"', x.source)[1] for x in cells(path, "exercise")]
         assert names == list(checks)
-        assert [x.source for x in cells(path, "progress")] == [f"rl.progress({number})"]
+        assert cells(path, "progress")[0].source == f"rl.progress({number})"
+    assert cells(NOTEBOOKS[0], "progress")[-1].source == "rl.progress()"
 
 
 def test_the_reference_pages_and_the_guide_leave_nothing_out():

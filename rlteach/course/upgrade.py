@@ -99,7 +99,7 @@ def _carry_over(old: Any, base: dict[str, str], new: Any) -> str:
         if untouched or not cell.source.strip():
             continue
         if twin and (_exercise(twin) or fingerprint(twin) == base.get(was or "")):
-            cell.id, cells[place] = twin.id, [cell]
+            cell.id, cell.metadata, cells[place] = twin.id, cell.metadata | twin.metadata, [cell]
             done["answers" if _exercise(twin) else "changed cells"] += 1
         elif twin:
             cell.id = new_markdown_cell().id
