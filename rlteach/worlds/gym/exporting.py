@@ -16,8 +16,8 @@ def to_gymnasium(world: World) -> "WorldEnv":
 
     >>> import rlteach as rl
     >>> env = to_gymnasium(rl.GridWorld("S +1", slip=0))
-    >>> env.reset(seed=0), env.step(1)
-    ((0, {'state': (1, 1)}), (1, 0.96, True, False, {'state': (2, 1)}))
+    >>> env.reset(seed=0)[0], env.step(1)[:4]
+    (0, (1, 0.96, True, False))
     """
     return WorldEnv(world)
 
@@ -37,7 +37,7 @@ class WorldEnv(gymnasium.Env[Any, Any]):
     ) -> tuple[int, dict[str, Any]]:
         super().reset(seed=seed)
         self.s, self.steps = int(self.world.begin(self.np_random)), 0
-        return self.s, {"state": self.world.states[self.s]}
+        return self.s, self._info(self.s)
 
     def step(self, action: Any) -> tuple[int, float, bool, bool, dict[str, Any]]:
         if self.s is None:
@@ -51,4 +51,10 @@ class WorldEnv(gymnasium.Env[Any, Any]):
         r, s_next, ended = self.world.step(self.s, a, self.np_random)
         self.s, self.steps = None if ended else int(s_next), self.steps + 1
         truncated = bool(self.world.truncated) or self.steps == self.world.max_steps
-        return int(s_next), float(r), bool(ended), truncated, {"state": self.world.states[s_next]}
+        return int(s_next), float(r), bool(ended), truncated, self._info(s_next)
+
+    def _info(self, s: int) -> dict[str, Any]:
+        return {
+            "state": self.world.states[s],
+            "action_mask": self.world.available[s].astype("int8"),
+        }
