@@ -29,7 +29,9 @@ def blackjack() -> World:
         (total, shown, ace): {"stick": stick(total, shown), "hit": hit((total, ace), shown)}
         for total, shown, ace in sorted(start)
     }
-    return World(table, start, exits=["end"])
+    world = World(table, start, exits=["end"])
+    world.name = "Blackjack"
+    return world
 
 
 def _add(hand: Hand, card: int) -> Hand:

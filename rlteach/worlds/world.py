@@ -21,7 +21,7 @@ from rlteach.worlds.transitions import (
 )
 
 LARGEST_REWARD = 10**9
-SHARED = {"states", "actions", "exits", "cells", "model", "_index"}  # by all copies of a world
+SHARED = {"states", "actions", "exits", "cells", "model", "original", "_index"}  # by its copies
 
 State = Hashable
 
@@ -44,6 +44,8 @@ class World(Pictured):
     Outcome(probability=0.5, next_state='won', reward=0.0)
     """
 
+    name = ""  # of a well-known world, which has a picture of its own
+    original: Any = None  # the Gymnasium environment that it was made from
     has_table = True
     needs_python = False
     truncated = False  # whether the world itself has just cut the episode off

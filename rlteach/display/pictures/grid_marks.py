@@ -47,25 +47,38 @@ def arrows(tails: Floats, tips: Floats, thickness: Floats) -> Any:
     return np.stack(outline, axis=1)
 
 
-def policy_arrows(xy: Ints, policy: Floats, scale: float, lift: float) -> Any:
+def policy_arrows(xy: Ints, policy: Floats, ways: Floats, scale: float, lift: float) -> Any:
     """One arrow through the middle for a sure action, and spokes for a choice between several."""
-    s, a = np.nonzero(taken := policy > RARE)
+    taken = policy > RARE
+    s, a = np.nonzero(taken & ways.any(axis=1))
+    ahead = ways[a] / np.linalg.norm(ways[a], axis=1, keepdims=True)
     sure = (taken.sum(axis=1) == 1)[s, None]
     reach = np.where(sure, 0.25, 0.18 + 0.25 * policy[s, a, None])
-    shapes = arrows(-AHEAD[a] * reach * sure, AHEAD[a] * reach, np.where(sure[:, 0], 0.06, 0.03))
+    shapes = arrows(-ahead * reach * sure, ahead * reach, np.where(sure[:, 0], 0.06, 0.03))
     return xy[s, None] + shapes * scale + [0, lift]
 
 
-def draw_paths(ax: Axes, paths: dict[str, Ints], around_numbers: bool) -> None:
+def draw_borders(ax: Axes, xy: Ints, actions: Ints) -> None:
+    """A line between neighbours whose actions differ."""
+    chosen, sides = dict(zip(map(tuple, xy.tolist()), actions.tolist(), strict=True)), []
+    for (x, y), a in chosen.items():
+        for dx, dy in ((1, 0), (0, 1)):
+            if chosen.get((x + dx, y + dy), a) != a:
+                sides.append([(x + dx - 0.5, y + dy - 0.5), (x + 0.5, y + 0.5)])
+    fill(ax, "borders", sides, "none", edgecolor=theme.INK, linewidth=1.8, zorder=4)
+
+
+def draw_paths(ax: Axes, paths: dict[str, list[Ints]], around_numbers: bool) -> None:
     """One path drifts, so that a retraced step shows twice. Several each keep to a lane."""
     if list(paths) == [""]:
-        xy = paths[""]
-        drift = min(0.16, 0.02 * len(xy)) if len(np.unique(xy, axis=0)) < len(xy) else 0
-        _draw_path(ax, xy, np.linspace(-drift, drift, len(xy)), around_numbers, theme.PATH)
+        for xy in paths[""]:
+            drift = min(0.16, 0.02 * len(xy)) if len(np.unique(xy, axis=0)) < len(xy) else 0
+            _draw_path(ax, xy, np.linspace(-drift, drift, len(xy)), around_numbers, theme.PATH)
         return
     for i, (name, style) in enumerate(zip(paths, theme.line_styles(paths), strict=True)):
         lane = (i - (len(paths) - 1) / 2) * 0.6 / max(3, len(paths))
-        _draw_path(ax, paths[name], np.full(len(paths[name]), lane), around_numbers, style["color"])
+        for xy in paths[name]:
+            _draw_path(ax, xy, np.full(len(xy), lane), around_numbers, style["color"])
         below = inches_from(ax, (i + 0.5) / len(paths), 0)
         write(ax, (0, -0.42), name, 10, bold=True, color=style["color"], transform=below)
 
@@ -75,6 +88,8 @@ def _draw_path(ax: Axes, xy: Ints, shifts: Floats, around_numbers: bool, colour:
     moved = np.r_[True, np.diff(xy, axis=0).any(axis=1)]  # a bump has no length to draw
     xy, shifts = xy[moved], shifts[moved]
     if len(xy) < 2:
+        x, y = xy[0] + 0.3 * around_numbers
+        ax.add_artist(Line2D([x], [y], marker="o", color=colour, zorder=5))
         return
     steps = np.diff(xy, axis=0)
     ahead = steps / np.linalg.norm(steps, axis=1, keepdims=True)

@@ -1,6 +1,7 @@
 """One-line text for the words and numbers that change at every move of a slider."""
 
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -57,6 +58,12 @@ def inches_from(ax: Axes, x: float, y: float) -> Transform:
 def width(text: str, size: float, bold: bool = False) -> float:
     """In inches."""
     return sum(_advance(letter, bold) for letter in text) * size / 72
+
+
+def shortened(text: str, size: float, room: float) -> str:
+    """As much of the text as fits in so many inches."""
+    fits = sum(end <= room for end in accumulate(width(letter, size) for letter in text))
+    return text if fits == len(text) else text[: max(0, fits - 2)] + "…"
 
 
 @cache

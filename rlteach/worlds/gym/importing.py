@@ -44,13 +44,13 @@ def from_gymnasium(env: Any, gamma: float = 1.0, *, trust_table: bool = False) -
         raise ValueError(f"All the runs would share one environment. {USE_A_FUNCTION}")
     world = SteppedWorld(make, sample, gamma, why) if why else TableWorld(sample, gamma)
     world.max_steps = world.time_limit = _time_limit(sample)
+    _recognise(world, sample)
     return world
 
 
 class TableWorld(World):
     def __init__(self, env: Any, gamma: float) -> None:
         states, actions = states_and_actions(env)
-        self.env, self.name = env, type(env.unwrapped).__name__
         try:
             table = {s: {a: env.unwrapped.P[s][a] for a in actions} for s in states}
         except (AttributeError, LookupError, TypeError) as error:
@@ -58,10 +58,19 @@ class TableWorld(World):
                 f"trust_table needs a table env.unwrapped.P[state][action], as in Taxi: {error!r}"
             ) from None
         super().__init__(table, _start(env, states), gamma=gamma)
-        if isinstance(env.unwrapped, toy_text.FrozenLakeEnv | toy_text.CliffWalkingEnv):
-            inner: Any = env.unwrapped
-            rows, columns = inner.desc.shape if hasattr(inner, "desc") else inner.shape
-            self.cells = {s: (s % columns + 1, rows - s // columns) for s in states}
+
+
+def _recognise(world: World, env: Any) -> None:
+    """Name one of Gymnasium's own worlds, unless a wrapper may have renumbered it."""
+    *outer, inner = _layers(env)
+    if any(isinstance(x, gymnasium.ObservationWrapper | gymnasium.ActionWrapper) for x in outer):
+        return
+    for kind in (*KNOWN, toy_text.BlackjackEnv):
+        if isinstance(inner, kind) and states_and_actions(inner) == states_and_actions(env):
+            world.name, world.original = kind.__name__.removesuffix("Env"), inner
+    if world.name in ("FrozenLake", "CliffWalking"):
+        rows, columns = inner.desc.shape if world.name == "FrozenLake" else inner.shape
+        world.cells = {s: (s % columns + 1, rows - s // columns) for s in world.states}
 
 
 def _maker(env: Any) -> Callable[[], Any]:

@@ -19,7 +19,7 @@ class SteppedWorld(SimulatedWorld):
 
     def __init__(self, make: Callable[[], Any], sample: Any, gamma: float, why: str) -> None:
         super().__init__(*states_and_actions(sample), {}, gamma, why)
-        self.make, self.name = make, type(sample.unwrapped).__name__
+        self.make = make
         self._seeded_from: np.random.Generator | None = None
 
     @cached_property
