@@ -40,12 +40,14 @@ def solutions(path):
     return {e.id: re.search(r"```python\n(.*?)```", s.source, re.DOTALL)[1] for e, s in pairs}
 
 
-def run_notebook(path, seed=0, solved=False):
+def run_notebook(path, seed=0, solved=False, edits=None):
     namespace, answers = {}, solutions(path) if solved else {}
     for cell in cells(path):
         if cell.cell_type == "code":
             source = answers.get(cell.id, cell.source)
-            run_cell(source.replace("SEED = 0", f"SEED = {seed}"), namespace)
+            for old, new in {"SEED = 0": f"SEED = {seed}", **(edits or {})}.items():
+                source = source.replace(old, new)
+            run_cell(source, namespace)
     return namespace
 
 

@@ -272,7 +272,7 @@ def test_live_coding_with_a_redefinition(folder, open_notebook):
     _, pictures = play_through(page)
     assert pictures["move it"] != pictures["see the change"]
     assert pictures["move it back"] != pictures["and back again"]
-    mine = "rl.train(world, Mine(explore), 12, 100, compiled=True)"
+    mine = "rl.train(world, Mine(explore), 50, 30, compiled=True)"
     check = f"assert ({mine}.Q == rivals[0].Q).all()"
     browser.run_cell(page, "rl.GridWorld(", replace=("rl.solve(world)", f"{check}; print('same')"))
     expect(page.locator(".jp-OutputArea-output", has_text="same")).to_have_count(1)

@@ -8,6 +8,7 @@ import nbformat
 import pytest
 
 import rlteach as rl
+from rlteach import backgammon as bg
 from tests.course import NOTEBOOKS, cells, run_notebook, write_notebook
 
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -23,7 +24,7 @@ def test_it_is_saved_executed_with_pictures_and_no_widgets(path):
     kinds = [kind for output in outputs for kind in output.get("data", {})]
     assert kinds.count("image/png") >= 3 and not [kind for kind in kinds if "widget" in kind]
     for lab in cells(path, "lab"):
-        assert "image/png" in lab.outputs[-1].data
+        assert lab.outputs[-1].metadata["image/png"]["alt"] and "image/png" in lab.outputs[-1].data
 
 
 @every_notebook
@@ -43,9 +44,13 @@ def test_it_has_labs_exercises_and_working_links(path):
 
 @every_notebook
 def test_once_solved_claims_hold_on_another_seed_and_controls_work_at_both_ends(path):
-    labs = [x for x in run_notebook(path, 1, solved=True).values() if isinstance(x, rl.Lab)]
+    names = run_notebook(path, 1, solved=True)
+    CLAIMS_ABOUT_SOLUTIONS.get(path.name[:2], dict)(**names)
+    labs = [x for x in names.values() if isinstance(x, rl.Lab)]
     assert len(labs) == sum("bg.watch(" not in cell.source for cell in cells(path, "lab"))
     for lab in labs:
+        runs = {c.runs for panel in lab.picture.panels for c in getattr(panel, "curves", ())}
+        assert path.name[:2] == "09" or min(runs - {1}, default=30) >= 30, lab.experiment
         # The buttons of a backgammon game have no ends. test_backgammon_play.py presses them.
         controls = {name: control for name, control in lab.controls.items() if control.ends}
         for name, control in controls.items():
@@ -56,7 +61,7 @@ def test_once_solved_claims_hold_on_another_seed_and_controls_work_at_both_ends(
 
 
 def changes_the_picture(lab, control):
-    """A slider may matter only under one choice of a menu, so each of those is tried."""
+    """A slider may matter only at some settings of another, so each end of those is tried."""
     others = [c for c in lab.controls.values() if c is not control]
     for other, choice in [(None, None), *((c, x) for c in others for x in c.ends)]:
         before = {c: c.widget.value for c in (other, control) if c}
@@ -74,10 +79,48 @@ def move(lab, control, value):
     control.widget.value = value
     if lab.button:
         lab.button.click()
-    assert "Traceback" not in lab.status.value and "nan" not in repr(lab.picture).split()
-    if lab.controls.get("map") is None:  # only typed text can be refused
-        assert "earlier settings" not in lab.status.value
+    if lab.report.error:  # only typed text can be refused
+        assert "map" in lab.controls and isinstance(lab.report.error, ValueError), (
+            lab.report.trouble
+        )
+    assert not re.search(r"\bnan\b|\b1 (trial|time|second|game)s|\de\+\d", repr(lab.picture))
     return lab.picture.svg
+
+
+# A notebook's own claims never run a learner's code, so those about the solutions are tested here.
+def claims_about_curiosity(know_and_earn, curious, optimist, **_):
+    know, earn = know_and_earn(curious)
+    assert know > 0.9 and earn < know_and_earn(rl.EpsilonGreedy(0.2))[1] < optimist[1]
+
+
+def claims_about_three_agents(on_cliff, going_left, maze, ExpectedSarsa, DoubleQ, DynaQ, **_):
+    assert on_cliff(ExpectedSarsa, 0.1)[0] > on_cliff(rl.Sarsa, 0.1)[0]
+    assert going_left(DoubleQ).max() < 0.6 and going_left(DoubleQ)[-1] < 0.2
+    dreaming, awake = (
+        rl.train(maze, method(0.5, rl.EpsilonGreedy(0.1)), 5, runs=300).steps.mean(axis=0)
+        for method in (DynaQ, rl.QLearning)
+    )
+    assert 0.75 < dreaming[0] / awake[0] < 1.33 and dreaming[4] < awake[4] / 3
+
+
+CLAIMS_ABOUT_SOLUTIONS = {"05": claims_about_curiosity, "06": claims_about_three_agents}
+
+
+def test_a_map_of_ones_own_does_not_fail_the_claims():
+    edit = {"S   .    .    .    +10": "S   .    #    .    +2"}
+    lab = run_notebook(NOTEBOOKS[1], edits=edit)["your_world"]
+    assert "pays +2" in lab.picture.description
+
+
+def test_a_loaded_network_that_is_stopped_early_does_not_fail_the_claims(tmp_path):
+    bg.save(bg.train(300, network=bg.Network(hidden=5)), file := tmp_path / "mine.npz")
+    edits = {
+        "bg.Training(seed=SEED)": f"bg.Training(network=bg.load({str(file)!r}))",
+        "games=15_000)": "games=37)",
+    }
+    names = run_notebook(NOTEBOOKS[9], edits=edits)
+    assert names["late_before_early"].controls["games"].ends == ["300", "337"]
+    assert names["ours"].games == 15_000
 
 
 @pytest.mark.parametrize(

@@ -239,3 +239,19 @@ def test_an_algorithm_keeps_its_colour():
     alone, together = theme.line_styles(["TD"]), theme.line_styles(["ADP", "TD, α = 1", "TD 2"])
     assert alone[0]["color"] == together[1]["color"]
     assert len({style["color"] for style in together}) == 3
+
+
+def test_the_time_axis_shrinks_back_and_marks_have_names():
+    canvas, short = Canvas(), rl.Curves({"a": [0, 1, 0]}, marks={"reward": 2})
+    canvas.paint([rl.Curves({"a": [0, 1, 0, 0, 0]})])
+    canvas.paint([short])
+    assert Reading(short, (1, 3), short.limits[1]).words((2, 1.1), 0.15) == ["reward"]
+
+
+@pytest.mark.parametrize("lesions", [[], ["dopamine", "pallidal tone"]])
+def test_the_half_of_the_circuit_that_was_not_recorded_is_drawn_at_rest(lesions):
+    circuit = brain.Circuit(lesions=lesions)
+    halves = brain.respond([0] * 3, [0] * 3, circuit), brain.condition([brain.Trial(a=0)], circuit)
+    actor, critic = (brain.CircuitDiagram(half, 1, -50).rates for half in halves)
+    for name in ["external pallidum", "subthalamic nucleus", "dopamine", "pallidum"]:
+        assert np.allclose(actor[name], critic[name], atol=0.01), name

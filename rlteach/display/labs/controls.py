@@ -63,10 +63,12 @@ class Control:
         if unknown := self.only.keys() - others.keys():
             raise ValueError(f"rl.Only names {min(unknown)!r}, but the lab has no such control.")
         if self.only:
-            self.widget.disabled = not all(
-                others[name].widget.value in (choice if isinstance(choice, list) else [choice])
-                for name, choice in self.only.items()
-            )
+            self.widget.disabled = not all(others[name].is_at(x) for name, x in self.only.items())
+
+    def is_at(self, choice: Any) -> bool:
+        """Whether it shows or means this choice, or one of a list of them."""
+        choices = choice if isinstance(choice, list) else [choice]
+        return self.widget.value in choices or self.value in choices
 
 
 class Only:

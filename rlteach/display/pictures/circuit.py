@@ -52,6 +52,13 @@ CUTS = {
     "striatal competition": (3.85, 3.0),
     "pallidal tone": (3.85, 1.95),
 }
+# The cells that fire with no prompting: their rate at rest, and the lesion that silences them.
+TONIC = {
+    "external pallidum": (3, None),
+    "subthalamic nucleus": (1, None),
+    "dopamine": (5, "dopamine"),
+    "pallidum": (0.83, "pallidal tone"),
+}
 SPACING = 0.24
 
 
@@ -71,6 +78,8 @@ class CircuitDiagram(Panel):
             self.lesions = list(recording.circuit.lesions)
             if "cortex" in self.rates:  # conditioning has one cue or another, not three situations
                 self.rates["situation"] = [self.rates["cortex"], 0, 0]
+        for name, (rest, lesion) in TONIC.items():  # a half that was not recorded is at rest
+            self.rates.setdefault(name, rest * (lesion not in self.lesions))
 
     def draw_frame(self, ax: Axes) -> None:
         ax.set(xlim=(0, 5.6), ylim=(0, 4.7), aspect="equal")

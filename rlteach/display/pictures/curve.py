@@ -42,8 +42,8 @@ class Curve:
         reach = 2 * np.asarray(errors, dtype=float)[self.kept]
         self.low, self.high, self.has_bars = self.mean - reach, self.mean + reach, True
 
-    def draw(self, ax: Axes, style: dict[str, Any], crowded: bool) -> None:
-        """`crowded` bands are outlined and barely filled, or together they would make grey."""
+    def draw(self, ax: Axes, style: dict[str, Any], bands: int) -> None:
+        """Several bands are outlined and barely filled, or together they would make grey."""
         bottom, top = ax.get_ylim()
         # Nothing can be drawn to infinity, and a logarithm cannot reach zero.
         floor = bottom / 1e3 if ax.get_yscale() == "log" else bottom - 100 * (top - bottom)
@@ -56,8 +56,8 @@ class Curve:
         elif self.runs > 1 and (known := np.isfinite(low + high)).any():
             x = self.x[known]
             edge = np.column_stack([np.r_[x, x[::-1]], np.r_[low[known], high[known][::-1]]])
-            inside, rim = (to_rgba(style["color"], a) for a in (0.05 if crowded else 0.17, 0.6))
-            ax.add_artist(Polygon(edge, facecolor=inside, edgecolor=rim, linewidth=0.6 * crowded))
+            inside, rim = (to_rgba(style["color"], a) for a in (0.17 / bands, 0.6))
+            ax.add_artist(Polygon(edge, facecolor=inside, edgecolor=rim, lw=0.6 * (bands > 1)))
         usual: Any = {"linewidth": 1.9, "markersize": 5, "label": self.name}
         ax.add_artist(Line2D(self.x, mean, **usual | style))
 

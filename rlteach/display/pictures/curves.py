@@ -24,12 +24,12 @@ KEY_LETTERS = 50  # that fit in one row of the key
 class Curves(Panel):
     """Named curves. Each is a row of values, or one row for each run.
 
-    Runs are drawn as their mean or `median`, in a band that holds the middle 80%. `x` is shared, or
-    a dict like `curves`. `exact` is a level, a list of them or {name: level}, and is drawn dashed,
-    as is a curve named "exact". `marks` are vertical lines, and `notes` are warnings. `log` is "x",
-    "y" or "xy". Without `ylim`, that axis only grows while a slider moves. `errors`, a dict like
-    `curves`, gives standard errors, which are drawn as bars. With `band="mean"`, the band is two
-    standard errors of the mean each way, which suits a share of the runs.
+    Runs are drawn as their mean or `median`, in a band that holds the middle 80%; with
+    `band="mean"` it is two standard errors each way, which suits a share of the runs. `errors`, a
+    dict like `curves`, gives standard errors to draw as bars. `x` is shared, or such a dict.
+    `exact` is a level, a list of them or {name: level}, and is dashed, as is a curve named "exact".
+    `marks` is a list or dict of vertical lines, `notes` are warnings, `log` is "x", "y" or "xy".
+    Without `ylim`, that axis only grows while a slider moves.
     """
 
     stretches = True
@@ -41,7 +41,7 @@ class Curves(Panel):
         *,
         exact: float | Iterable[float] | Mapping[str, float] = (),
         errors: Mapping[Any, ArrayLike] | None = None,
-        marks: Iterable[float] = (),
+        marks: Iterable[float] | Mapping[str, float] = (),
         notes: Iterable[str] = (),
         title: str = "",
         xlabel: str = "",
@@ -70,7 +70,8 @@ class Curves(Panel):
         if isinstance(exact, Mapping):
             self.exact_name, exact = ", ".join(exact), exact.values()
         self.exact = list(exact) if isinstance(exact, Iterable) else [exact]
-        self.marks, self.notes, self.log, self.style = list(marks), list(notes), log, style
+        self.marks = list(marks.items()) if isinstance(marks, Mapping) else [("", x) for x in marks]
+        self.notes, self.log, self.style = list(notes), log, style
         self.title, self.xlabel, self.ylabel = title, xlabel, ylabel
         self._free = ylim is None
         heights = [self.exact, *(part for c in self.curves for part in (c.low, c.mean, c.high))]
@@ -119,14 +120,16 @@ class Curves(Panel):
 
     def draw_data(self, ax: Axes) -> None:
         styles = theme.line_styles(curve.name for curve in self.curves)
-        crowded = sum(curve.runs > 1 for curve in self.curves) > 2
+        bands = sum(curve.runs > 1 for curve in self.curves)
         for curve, style in zip(self.curves, styles, strict=True):
             dotted = self.style != "line" or len(curve.x) == 1
             joined = "steps-post" if self.style == "steps" else "default"
-            curve.draw(ax, style | {"marker": "o" * dotted, "drawstyle": joined}, crowded)
+            curve.draw(ax, style | {"marker": "o" * dotted, "drawstyle": joined}, bands)
         for level in self.exact:
             ax.add_artist(Line2D(self.limits[0], [level, level], zorder=3, **theme.EXACT))
-        for mark in self.marks:
+        for name, mark in self.marks:
+            at, place = (mark, 0.95), ax.get_xaxis_transform()
+            labels.write(ax, at, name, theme.SMALL_SIZE, halo=True, transform=place)
             ax.add_artist(Line2D([mark, mark], self.limits[1], color=theme.FAINT, linewidth=1))
         key = [(curve.name, style) for curve, style in zip(self.curves, styles, strict=True)]
         self._draw_key(ax, key + [(self.exact_name, theme.EXACT)] * bool(self.exact))

@@ -112,12 +112,12 @@ class Grid(Panel):
             colours = theme.good_or_bad(np.sign(Q) * np.sqrt(np.abs(Q) / overlay.scale))
             shade(ax, "Q", self.xy[s, None] + QUARTERS[side], colours)
             if has_Q_numbers:
-                places = self.xy[s] + AHEAD[side] * [0.3, 0.34]
-                _write_numbers(ax, places, Q, min(9.5, 9.2 * cell), digits=2)
+                places = self.xy[s] + AHEAD[side] * [0.31, 0.34]
+                _write_numbers(ax, places, Q, min(9.5, 8.5 * cell), digits=2)
         policy = overlay.policy if self.world.n_actions > 1 or self.ways.any() else None
         lift = 0.17 * bool(policy and overlay.values is not None and cell > ROOM_FOR_A_NUMBER)
         if policy:
-            room = (0.45, 0) if has_Q_numbers else (0.68, lift) if lift else (1, 0)
+            room = (0.4, 0) if has_Q_numbers else (0.68, lift) if lift else (1, 0)
             self._draw_policy(ax, floor, policy.table[floor], cell, *room)
         if overlay.model is not None:
             moves = grid_marks.moves_seen(self.xy, overlay.model)
