@@ -19,6 +19,12 @@ def td_agent(change):
     return Mine
 
 
+def robot(flat=((0.6, "low", 4), (0.4, "high", -3)), gamma=0.9, **more):
+    high = {"search": [(0.3, "low", 4), (0.7, "high", 4)], "wait": [(1, "high", 1)], **more}
+    low = {"search": flat, "wait": [(1, "low", 1)], "recharge": [(1, "high", 0)]}
+    return rl.World({"low": low, "high": high}, "high", gamma=gamma)
+
+
 def steps(trials):
     return [step for trial in trials for step in pairwise(trial)]
 
@@ -103,6 +109,12 @@ MISTAKES = {
         ("> > +1\n^ ^ -1\nS ^ <", "gap at (1, 1)"),
     ],
     "despair": [(-0.04, "hurt more"), (-2, "also takes"), (1, "never ends")],
+    "recycling-robot": [
+        (robot(flat=[(0.6, "low", 4), (0.4, "high", 1)]), "'high' for 1 with probability 0.4"),
+        (robot(recharge=[(1, "high", 0)]), "cannot 'recharge'"),
+        (robot(gamma=0.5), "gamma=0.9"),
+        (rl.four_by_three(), "The states are"),
+    ],
     "every-visit": [(0.92, "first-visit"), (1.4, "divided by the trials")],
     "rewards-to-go": [
         (lambda r, g: list(accumulate(r[::-1]))[::-1], "left out γ"),
@@ -306,6 +318,7 @@ ALSO_RIGHT = {
     ],
     "draw-a-policy": ["> > +1\n> ^ -1\n> ^ <", "→→+1\n↑↑-1\n→↑←"],
     "despair": [-1.64, -0.46],
+    "recycling-robot": [robot(flat=[(0.4, "high", -3), (0.3, "low", 4), (0.3, "low", 4)])],
     "every-visit": [0.933, np.float32(0.9333)],
     "rewards-to-go": [
         lambda r, g: np.array(list(accumulate(r[::-1], lambda G, x: x + g * G)))[::-1],

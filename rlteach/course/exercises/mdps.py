@@ -91,3 +91,34 @@ def _(answer: Any) -> str:
         "sooner than pay for one more step to reach +1."
     )
     return "From (4, 1) the +1 exit is four steps away, and from (3, 2) only two."
+
+
+@exercise("recycling-robot")
+def _(answer: Any) -> str:
+    assert isinstance(answer, rl.World), "The answer is a world: rl.World(table, start, gamma=0.9)."
+    meant = {
+        ("high", "wait"): {("high", 1): 1},
+        ("high", "search"): {("high", 4): 0.7, ("low", 4): 0.3},
+        ("low", "wait"): {("low", 1): 1},
+        ("low", "search"): {("low", 4): 0.6, ("high", -3): 0.4},
+        ("low", "recharge"): {("high", 0): 1},
+    }
+    assert set(answer.states) == {"high", "low"} and not answer.exits, (
+        f"The states are 'high' and 'low', and neither is an exit. Yours are {answer.states}. "
+        "A flat battery is no state: the rescue happens within the step."
+    )
+    offered = [(s, a) for s in answer.states for a in answer.actions if answer.outcomes(s, a)]
+    for state, action in meant:
+        assert (state, action) in offered, f"In {state!r}, the robot should be able to {action!r}."
+    for state, action in offered:
+        assert (state, action) in meant, f"In {state!r}, the robot cannot {action!r}."
+        found = {(to, r): round(p, 9) for p, to, r in answer.outcomes(state, action)}
+        told = " or ".join(
+            f"{to!r} for {r:g} with probability {p:g}" for (to, r), p in found.items()
+        )
+        assert found == meant[state, action], (
+            f"Your {action!r} in {state!r} leads to {told}. Read that part of the story again."
+        )
+    assert answer.starts.tolist() == [answer.index("high")], "Give it start='high'."
+    assert answer.gamma == 0.9, f"Your γ is {answer.gamma:g}. Give it gamma=0.9."
+    return f"On a low battery, its best action is {rl.solve(answer).policy['low']!r}."
