@@ -109,6 +109,7 @@ def test_a_map_from_elsewhere_is_read_as_meant(source, legend, meant):
         ("S . X\n. . G", "S . #/. . 1.0"),
         ([["S", 1, 0], [0, 1, 0], [0, 0, 0]], "S # ./. # ./. . ."),
         ("0010\n0110", ". . # ./. # # ."),
+        ("+-+\n|S|\n+ +", "# # #/# S #/# . #"),
         ("S010", "S . # ."),
         ([["S", -1, -1, 10]], "S Floor(reward=-1.0) Floor(reward=-1.0) 10.0"),
     ],

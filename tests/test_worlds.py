@@ -70,6 +70,7 @@ def test_a_policy_is_the_same_however_it_is_written(world, policy):
         {**{s: f" {a.upper()}" for s, a in policy.items()}, (4, 3): None, (2, 2): None},
         {s: {a: 1} for s, a in policy.items()},
         policy.get,
+        [policy.get(state) for state in world.states],
         "> > > +1\n^ # ^ -1\n^ < < <",
         "→,→,→,1\n↑,#,↑,-1\n↑,←,←,←",
         "rrr+1\nu#u-1\nulll",
@@ -194,6 +195,7 @@ def test_an_absorbing_state_in_arrays_is_an_exit():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
+        (lambda: rl.World({"A": {"go": [(1, "A", 1)]}}, "A", 0.9), "exit 0.9 is nowhere"),
         (lambda: rl.World((FOREST, TIMBER)), "from_arrays"),
         (lambda: rl.World.from_arrays(FOREST.transpose(1, 0, 2), TIMBER), "transpose"),
         (lambda: rl.World.from_arrays(FOREST, TIMBER.T), r"\(3, 2\) for R\[s, a\]"),

@@ -113,6 +113,11 @@ def _separator(lines: list[str], symbols: Collection[str]) -> str | None:
 def _unruled(lines: list[str], symbols: Collection[str]) -> list[str]:
     """The rows of a Markdown or ASCII table, without its rules and its outer bars."""
     bare = [re.sub(r"\s*\|\s*", "|", line.strip()) for line in lines]
+    if any(re.fullmatch(r"\+[-+ ]* [-+ ]*\+", line) for line in bare):  # a rule with a gap in it
+        raise ValueError(
+            "This looks like a maze drawn with lines. To read each character as a cell, use "
+            "legend={'+': '#', '-': '#', '|': '#', ' ': '.'}."
+        )
     rules = [bool(_RULE.fullmatch(line)) for line in bare]
     for i, line in enumerate(bare):
         if set(line.strip("|").split("|")) == {"-"}:  # cells, unless it is Markdown's one rule

@@ -1,6 +1,6 @@
 """Policies, in each of the ways that people write them."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from rlteach.worlds.tables import NoSuchState, StateTable
 from rlteach.worlds.transitions import distribution
 from rlteach.worlds.world import State, World
 
-PolicyLike = Mapping[Any, Any] | Callable[[Any], Any] | str | int | None
+PolicyLike = Mapping[Any, Any] | Callable[[Any], Any] | Sequence[Any] | int | None
 
 _DRAWN = ARROWS | dict(zip("^>V<", MOVES, strict=True)) | dict(zip("URDL", MOVES, strict=True))
 
@@ -86,7 +86,7 @@ def random_policy(world: World) -> Policy:
 
 
 def _table(world: World, choices: PolicyLike | Floats) -> Floats:
-    if isinstance(choices, np.ndarray):
+    if isinstance(choices, np.ndarray) and choices.ndim != 1:
         return _checked_array(world, choices)
     if isinstance(choices, Policy) and _same_names(choices.world, world):
         return choices.table
@@ -117,7 +117,7 @@ def _checked_array(world: World, table: Floats) -> Floats:
     raise ValueError(f"As an array, a policy has shape {shape}, and each row adds up to 1.")
 
 
-def _as_dict(world: World, choices: PolicyLike) -> Mapping[Any, Any]:
+def _as_dict(world: World, choices: PolicyLike | Floats) -> Mapping[Any, Any]:
     states = [state for state in world.states if state not in world.exits]
     if isinstance(choices, Mapping):
         return choices
@@ -127,6 +127,8 @@ def _as_dict(world: World, choices: PolicyLike) -> Mapping[Any, Any]:
         return {state: world.actions[world.offered[world.index(state), 0]] for state in states}
     if isinstance(choices, Hashable) and choices in world.actions:
         return dict.fromkeys(states, choices)
+    if isinstance(choices, list | tuple | np.ndarray) and len(choices) == world.n_states:
+        return dict(zip(world.states, choices, strict=True))
     if not isinstance(choices, str):
         raise ValueError(
             "A policy is needed here: a dict from states to actions, such as "

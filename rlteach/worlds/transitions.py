@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlteach.arrays import Floats
-from rlteach.validation import number
+from rlteach.validation import fits_in_memory, number
 
 State = Hashable
 Table = Mapping[Any, Any] | Sequence[Any]
@@ -156,6 +156,7 @@ def table_of_arrays(P: Any, R: Any) -> dict[int, dict[int, list[tuple[float, int
             f"R's shape is {R.shape}, but must be {shapes[0]} for R[s, a], {shapes[1]} for R[s], "
             f"or {shapes[2]} for R[a, s, s′]."
         )
+    fits_in_memory("Reading P", 400.0 * np.count_nonzero(P), "Leave out the tiniest probabilities.")
     R = np.broadcast_to(R if R.ndim == 3 else R.T[..., None], P.shape)
     table = {}
     for s in range(n_states):

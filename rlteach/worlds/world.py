@@ -288,9 +288,9 @@ def discount(gamma: float) -> float:
 
 
 def _listed(states: Any) -> list[Any]:
-    return (
-        list(states) if isinstance(states, Iterable) and not isinstance(states, str) else [states]
-    )
+    if isinstance(states, Iterable) and not isinstance(states, str):
+        return list(states)
+    return [] if states is None else [states]
 
 
 def _starts(start: Any) -> dict[State, float]:
@@ -304,11 +304,12 @@ def _starts(start: Any) -> dict[State, float]:
 
 
 def _exits(rows: Rows, given: Any, implied: list[State]) -> dict[State, Any]:
-    if isinstance(given, tuple) and given:  # (4, 3) may be one exit, or two
-        named = given in {outcome.next_state for *_, outcome in transitions(rows)}
-        given = [given] if named else given
     if not isinstance(given, Mapping):
-        given = dict.fromkeys(() if given is None else _listed(given), 0)
+        named = {*rows, *(outcome.next_state for *_, outcome in transitions(rows))}
+        one = isinstance(given, Hashable) and given in named  # (4, 3) may be one exit, or two
+        given = dict.fromkeys([given] if one else _listed(given), 0)
+        if strays := [state for state in given if state not in named]:
+            raise ValueError(f"The exit {strays[0]!r} is nowhere in the table.")
     for state in given.keys() - implied:
         if any(outcome.reward for row in rows.get(state, {}).values() for outcome in row):
             raise ValueError(f"{state!r} is an exit, so nothing follows it: remove its actions.")
