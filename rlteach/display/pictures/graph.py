@@ -36,7 +36,7 @@ class Graph(Panel):
                 for k, (after, text) in enumerate(overlay.outcomes(s, a)):
                     self.words[s, a, after, k] = text.removeprefix("100%, ")
         self.boxes = {node: self._box(node) for node in self.words}
-        self.captions = [KEY + "; dark actions are the policy's" * bool(overlay.policy)]
+        self.captions = [KEY + "; thick lines are the policy" * bool(overlay.policy)]
         self.captions += _starts(overlay) + overlay.routes()
         width = min(MAX_WIDTH - 0.2, 1.5 * len(self.boxes) ** 0.5 + 0.4)
         self.room = width, 0.6 * width

@@ -29,7 +29,8 @@ class NumberLine(Panel):
     def suits(overlay: Overlay) -> bool:
         world = overlay.world
         numbers = all(isinstance(x, Real) or x in world.exits for x in world.states)
-        return numbers and set() < overlay.given <= {"utilities", "policy"}
+        fit = world.n_actions <= MOST_ACTIONS or all(isinstance(x, Real) for x in world.actions)
+        return numbers and fit and set() < overlay.given <= {"utilities", "policy"}
 
     def __init__(self, overlay: Overlay) -> None:
         self.overlay, world = overlay, overlay.world
@@ -89,7 +90,8 @@ class NumberLine(Panel):
 def _ticks(values: Any, relative: bool = False) -> dict[float, str]:
     finite = [x for x in values if np.isfinite(x)]
     finite += [0] * (not relative or not finite)
-    ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(min(finite), max(finite))
+    low, high = min(finite), max(finite)
+    ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high if high > low else low + 1)
     return {tick: theme.signed(tick, "g") for tick in ticks}
 
 
