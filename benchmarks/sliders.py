@@ -61,7 +61,7 @@ def time_notebook(page: Any) -> dict[str, float]:
     for cell in browser.lab_cells(page):
         source = cell.evaluate(SOURCE_OF_CELL)
         lab = (re.findall(r"@rl\.lab.*?def (\w+)", source, re.DOTALL) or ["lab"])[0]
-        for slider in cell.locator(".widget-slider").all():
+        for slider in cell.locator(".widget-slider:not(:has([disabled]))").all():
             name = f"{lab}: {slider.locator('.widget-label').inner_text()}"
             times[name] = statistics.median(time_slider(cell, slider.locator(".noUi-handle")))
     return times

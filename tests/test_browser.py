@@ -228,7 +228,7 @@ def test_long_training_shows_progress_and_the_stop_button_stops_it(folder, open_
 
 
 def test_pictures_answer_the_pointer_and_follow_the_theme(run):
-    page, _ = run(FLOOR, "rl.source(rl.Grid.__init__)")
+    page, _ = run(FLOOR, "rl.source(rl.train)")
     number = page.locator(PICTURE).get_by_text("0.705")
     number.hover(force=True)
     expect(page.locator(".rlteach-tip")).to_have_text("(1, 1): 0.7053, up")

@@ -131,5 +131,6 @@ def in_notebook() -> bool:
 def running_cell() -> tuple[str, str]:
     """The ids of the cell and of the request to run it. Only an editor names its cells."""
     message = get_ipython().get_parent() if in_notebook() else {}  # type: ignore[union-attr]
-    cell = message.get("metadata", {}).get("cellId", "")
+    widget = message.get("content", {}).get("comm_id", "")  # whose callback stands for a cell
+    cell = message.get("metadata", {}).get("cellId", widget)
     return cell, message["header"]["msg_id"] if cell else ""

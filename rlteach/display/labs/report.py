@@ -42,7 +42,6 @@ class Report:
             redirect_stderr(printed),
             warnings.catch_warnings(record=True) as caught,
         ):
-            warnings.simplefilter("default", UserWarning)
             try:
                 yield
             except (Exception, KeyboardInterrupt) as error:
