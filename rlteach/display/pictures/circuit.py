@@ -2,10 +2,10 @@
 
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection
+from matplotlib.colors import to_rgba_array
 from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 
 from rlteach.brain.recording import Recording
@@ -59,7 +59,7 @@ TONIC = {
     "dopamine": (5, "dopamine"),
     "pallidum": (0.83, "pallidal tone"),
 }
-SPACING = 0.24
+SPACING, LIT = 0.24, "#f25c05"
 
 
 class CircuitDiagram(Panel):
@@ -102,7 +102,7 @@ class CircuitDiagram(Panel):
         for name, (_, centre, shape, top) in BOXES.items():
             places.append(_cells(centre, shape))
             levels.append(np.broadcast_to(self.rates.get(name, 0), len(places[-1])) / top)
-        colours = mpl.colormaps["Oranges"](0.8 * np.clip(np.concatenate(levels), 0, 1))
+        colours = to_rgba_array(LIT, np.clip(np.concatenate(levels), 0, 1))
         where: Any = {"offsets": np.concatenate(places), "offset_transform": ax.transData}
         look: Any = {"facecolors": colours, "edgecolors": theme.FAINT, "linewidths": 0.7}
         ax.add_collection(EllipseCollection(0.2, 0.2, 0, units="xy", **where | look), False)

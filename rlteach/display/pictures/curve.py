@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
-from rlteach.display.pictures import scales, theme
+from rlteach.display.pictures import scales
 
 
 class Curve:
@@ -62,5 +62,5 @@ class Curve:
         ax.add_artist(Line2D(self.x, mean, **usual | style))
 
     def about(self, i: int) -> str:
-        mean, low, high = (theme.signed(y[i], ".3g") for y in (self.mean, self.low, self.high))
+        mean, low, high = (scales.rounded(y[i]) for y in (self.mean, self.low, self.high))
         return f"{self.name}: {mean}" + f" (from {low} to {high})" * (low != high)

@@ -157,7 +157,7 @@ class Curves(Panel):
                 found.append(f"{curve.name}: diverged")
             elif not low - 1e-9 <= curve.mean[-1] <= high + 1e-9:
                 found.append(
-                    f"{curve.name}: ends off the scale, at {theme.signed(curve.mean[-1], '.3g')}"
+                    f"{curve.name}: ends off the scale, at {scales.rounded(curve.mean[-1])}"
                 )
         return found
 
@@ -185,11 +185,11 @@ class Curves(Panel):
         for curve in self.curves:
             gaps = np.abs(page(np.column_stack([curve.x, curve.mean])) - page((x, y)))
             i = int(np.nan_to_num(gaps[:, 0], nan=np.inf).argmin())
-            where = f"{self.xlabel or 'x'}: {scales.tick(float(f'{curve.x[i]:.6g}'))}"
+            where = f"{self.xlabel or 'x'}: {scales.rounded(curve.x[i], 6)}"
             found.append((np.hypot(*gaps[i]), f"{curve.about(i)}\n{where}"))
         for level in self.exact:
             gap = abs(page((x, level)) - page((x, y)))[1]
-            found.append((gap + 3, f"{self.exact_name}: {theme.signed(level, '.4g')}"))
+            found.append((gap + 3, f"{self.exact_name}: {scales.rounded(level, 4)}"))
         return min((pair for pair in found if np.isfinite(pair[0])), default=(0, ""))[1]
 
     def describe(self) -> str:

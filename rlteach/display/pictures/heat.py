@@ -84,7 +84,7 @@ class Heat(Panel):
     def tip(self, ax: Axes, x: float, y: float) -> str:
         shares = (ax.transData - ax.transAxes).transform((x, y))[::-1]
         row, column = (np.clip(shares, 0, 0.999999) * self.values.shape).astype(int)
-        numbers = (theme.signed(value, ".3g") for value in (x, y, self.values[row, column]))
+        numbers = map(scales.rounded, (x, y, self.values[row, column]))
         names = (
             name or usual for name, usual in zip(self.labels, ["x", "y", "value"], strict=True)
         )

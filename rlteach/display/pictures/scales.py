@@ -45,3 +45,8 @@ def tick(value: float, position: object = None) -> str:
         raised = str(int(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
         return f"{theme.signed(float(digits), 'g')}×10{raised}".removeprefix("1×")
     return theme.signed(round(value, 10), "g")
+
+
+def rounded(value: float, figures: int = 3) -> str:
+    """As a tick would be written, to so many significant figures."""
+    return tick(float(f"{value:.{figures}g}")) if math.isfinite(value) else theme.signed(value, "g")
