@@ -6,7 +6,15 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from rlteach.course.reading import drop_widgets
+from rlteach.display.page import WIDGET_VIEW
+
+
+def drop_widgets(notebook: nbformat.NotebookNode) -> None:
+    """A saved widget reopens as "model not found". A lab's picture and caption do not need it."""
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [x for x in cell.outputs if WIDGET_VIEW not in x.get("data", {})]
 
 
 def execute(path: Path) -> None:

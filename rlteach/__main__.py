@@ -5,7 +5,19 @@ import os
 import sys
 from pathlib import Path
 
-from rlteach.course import files, upgrade
+from rlteach.course import files
+from rlteach.validation import positive, whole
+
+COMMANDS = {
+    "lab": ("course", "put the course in a folder, and open it in JupyterLab"),
+    "copy": ("course", "put the course in a folder; nothing is ever overwritten"),
+    "upgrade": ("course", "bring a course folder up to date, with your work carried over"),
+    "homework": ("homework", "put the model homework in a folder, for you to edit"),
+    "handout": ("handout", "write student copies, with no answers in them"),
+    "slides": ("slides", "export one notebook as slides"),
+    "site": ("site", "export the course as linked HTML pages"),
+}
+MARK = "mark submissions by your notebook's checks. This runs the students' code"
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -14,59 +26,74 @@ def main(argv: list[str] | None = None) -> None:
     if extra and options.command != "lab":
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     try:
-        _carry_out(options, extra)
+        print(_carry_out(options), flush=True)  # JupyterLab may then run for hours
     except (OSError, ValueError) as error:
         sys.exit(f"rlteach: {error}")
-
-
-def _carry_out(options: argparse.Namespace, for_jupyter: list[str]) -> None:
-    folder = options.folder
-    if options.command in ("lab", "copy"):
-        print(upgrade.copy_course(folder), flush=True)  # JupyterLab may run for hours
-    elif options.command == "upgrade":
-        print(upgrade.upgrade(folder))
-    elif options.command == "handout":
-        from rlteach.course.handout import write_handouts
-
-        print(write_handouts(options.source, folder))
-    elif options.command == "slides":
-        from rlteach.course.slides import write_slides
-
-        print(write_slides(options.lecture, options.source, folder))
-    else:
-        from rlteach.course.site import write_site
-
-        print(write_site(options.source, folder))
+    except KeyboardInterrupt:
+        sys.exit("rlteach: Stopped. It is safe to run the command again.")
     if options.command == "lab":
         from jupyterlab.labapp import LabApp
 
-        os.chdir(folder)
-        arguments = [files.lectures(files.COURSE)[0].name, *for_jupyter]
+        os.chdir(options.folder)
+        arguments = [files.notebooks(files.COURSE)[0].name, *extra]
         LabApp.launch_instance(arguments)  # type: ignore[no-untyped-call]
+
+
+def _carry_out(given: argparse.Namespace) -> str:
+    """Each command loads only what it needs."""
+    match given.command:
+        case "homework":
+            model = files.COURSE / "instructor/homework.ipynb"
+            return files.write_new({model.name: model.read_bytes()}, given.folder)
+        case "handout":
+            from rlteach.course.handout import write_handouts
+
+            return write_handouts(given.source, given.folder)
+        case "slides":
+            from rlteach.course.slides import write_slides
+
+            return write_slides(given.lecture, given.source, given.folder, not given.saved)
+        case "site":
+            from rlteach.course.site import write_site
+
+            return write_site(given.source, given.folder, not given.saved)
+        case "mark":
+            from rlteach.course.marking import mark
+
+            limits = positive("--seconds", given.seconds), positive("--gb", given.gb)
+            jobs = whole("--jobs", given.jobs)
+            return mark(given.homework, given.submissions, given.marks, jobs, *limits)
+    from rlteach.course.upgrade import copy_course, upgrade
+
+    return (upgrade if given.command == "upgrade" else copy_course)(given.folder)
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("rlteach", description="A reinforcement learning course.")
     commands = parser.add_subparsers(dest="command", required=True)
-    for name, folder, purpose in [
-        ("lab", "rlteach-course", "put the course in a folder, and open it in JupyterLab"),
-        ("copy", "rlteach-course", "put the course in a folder; nothing is ever overwritten"),
-        ("upgrade", "rlteach-course", "bring a folder up to date, with your work carried over"),
-        ("handout", "rlteach-handout", "write student copies, without solutions or explanations"),
-        ("slides", "rlteach-slides", "export one lecture as slides"),
-        ("site", "rlteach-site", "export the course as linked HTML pages"),
-    ]:
-        command = commands.add_parser(name, help=purpose, description=purpose)
+    for name, (folder, purpose) in COMMANDS.items():
+        add = commands.add_parser(name, help=purpose, description=purpose).add_argument
         if name == "slides":
-            command.add_argument("lecture", help="a notebook's number, part of its name, or a path")
-        command.add_argument(
-            "folder", nargs="?", type=_path, default=folder, help=f"default: {folder}"
+            add("lecture", help="a notebook's number, part of its name, or a path")
+        add(
+            "folder",
+            nargs="?",
+            type=_path,
+            default=f"rlteach-{folder}",
+            help="default: %(default)s",
         )
-        if name not in ("lab", "copy", "upgrade"):
-            where = "a folder with your own edited notebooks"
-            command.add_argument(
-                "--from", dest="source", type=_path, default=files.COURSE, help=where
-            )
+        if name in ("handout", "slides", "site"):
+            where = "your own notebook, or a folder of them"
+            add("--from", dest="source", type=_path, default=files.COURSE, help=where)
+        if name in ("slides", "site"):
+            add("--saved", action="store_true", help="run nothing, and use the saved pictures")
+    add = commands.add_parser("mark", help=MARK, description=MARK).add_argument
+    add("homework", type=_path, help="your notebook, with its marking cells")
+    add("submissions", type=_path, help="a folder of the students' notebooks")
+    add("marks", type=_path, help="the .csv file to write")
+    add("--seconds", type=float, default=60, help="for each cell or check; default: %(default)s")
+    add("--gb", type=float, default=2, help="of memory for each student; default: %(default)s")
+    add("--jobs", type=int, default=2, help="students to mark at once; default: %(default)s")
     return parser
 
 

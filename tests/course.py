@@ -51,7 +51,19 @@ def run_notebook(path, seed=0, solved=False, edits=None):
     return namespace
 
 
+def solve(path, source):
+    """Type the solutions from `source` into a copy of it, as a learner would."""
+    answers = solutions(source)
+    with edited(path) as notebook:
+        for cell in (cell for cell in notebook.cells if cell.id in answers):
+            cell.source = f"{answers[cell.id]}{cell.source.splitlines()[-1]}"
+
+
+def tagged(source, *tags):
+    return nbformat.v4.new_code_cell(source, metadata={"tags": list(tags)})
+
+
 def write_notebook(path, *sources):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-    made = [nbformat.v4.new_code_cell(source) for source in sources]
+    made = [tagged(x) if isinstance(x, str) else x for x in sources]
     nbformat.write(nbformat.v4.new_notebook(cells=made, metadata=kernel), path)

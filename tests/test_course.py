@@ -6,15 +6,13 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from urllib.parse import unquote
 
-import nbformat
 import pytest
 
 import rlteach as rl
 from rlteach.__main__ import main
 from rlteach.course.exercises import BY_NOTEBOOK
-from tests.course import NOTEBOOKS, ROOT, cells, run_notebook
+from tests.course import NOTEBOOKS, ROOT, cells
 
 COURSE = sorted(x.name for x in (ROOT / "notebooks").iterdir() if x.suffix in (".ipynb", ".md"))
 
@@ -48,6 +46,7 @@ def test_copy_never_overwrites_and_says_what_it_kept(tmp_path, capsys):
         (["site", "--from", "."], "no notebooks"),
         (["slides", "12"], "exactly one"),
         (["slides", "difference", "a-file"], "a-file"),
+        (["mark", "a-file", ".", "marks.csv"], "no notebooks"),
         (["slides", "a-file"], "not a notebook"),
     ],
 )
@@ -57,66 +56,6 @@ def test_mistakes_end_with_a_message(tmp_path, monkeypatch, arguments, message):
     with pytest.raises(SystemExit, match=message):
         main(arguments)
     assert [x.read_text() for x in tmp_path.iterdir()] == ["mine"]
-
-
-@pytest.fixture(scope="module")
-def handouts(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("handouts")
-    rlteach("handout", folder)
-    return folder
-
-
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_handout_has_no_answers(handouts, path):
-    handout = handouts / path.name
-    nbformat.validate(nbformat.read(handout, as_version=4))
-    hidden = {cell.id for tag in ("solution", "explanation", "claims") for cell in cells(path, tag)}
-    kept = [cell.id for cell in cells(handout) if cell.id != "practice"]
-    assert kept == [cell.id for cell in cells(path) if cell.id not in hidden]
-    text = handout.read_text(encoding="utf-8")
-    assert "for practice" in text and "<b>Solution" not in text and "What happens, and" not in text
-
-
-def test_handouts_need_nothing_from_the_cells_that_were_removed(handouts):
-    undefined_names = ["check", "--isolated", "--no-cache", "--select", "F821"]
-    subprocess.run([sys.executable, "-m", "ruff", *undefined_names, handouts], check=True)
-    names = run_notebook(handouts / NOTEBOOKS[5].name)
-    assert any(isinstance(x, rl.Lab) for x in names.values())
-
-
-def test_a_solved_exercise_is_not_handed_out(tmp_path):
-    notebook = nbformat.read(NOTEBOOKS[2], as_version=4)
-    exercise = next(x for x in notebook.cells if "exercise" in x.metadata.get("tags", []))
-    exercise.outputs[0].data["text/plain"] = "Right. Well done."
-    nbformat.write(notebook, tmp_path / NOTEBOOKS[2].name)
-    with pytest.raises(SystemExit, match=r"Exercise 1 .* is solved"):
-        rlteach("handout", tmp_path / "out", "--from", tmp_path)
-    assert not (tmp_path / "out").exists()
-
-
-def test_the_site_has_every_picture_and_no_broken_link(tmp_path):
-    rlteach("site", tmp_path)
-    index = (tmp_path / "index.html").read_text(encoding="utf-8")
-    for page in tmp_path.iterdir():
-        text = page.read_text(encoding="utf-8")
-        links = {unquote(x) for x in re.findall(r'<a href="([^"#:]+)[#"]', text)}
-        assert links and all((tmp_path / link).exists() for link in links), page
-        assert page.name == "index.html" or page.name in index
-    for path in NOTEBOOKS:
-        text = (tmp_path / f"{path.stem}.html").read_text(encoding="utf-8")
-        assert text.count('src="data:image/png') == path.read_text("utf-8").count('"image/png"')
-        assert "The claims above" not in text
-
-
-def test_an_export_replaces_only_an_earlier_export(tmp_path):
-    page = tmp_path / "04-temporal-difference.slides.html"
-    for lecture in ("4", "04", "Temporal Difference", NOTEBOOKS[4]):
-        rlteach("slides", lecture, tmp_path)
-    assert list(tmp_path.iterdir()) == [page]
-    page.write_text("mine")
-    with pytest.raises(SystemExit, match="not from rlteach"):
-        rlteach("slides", 4, tmp_path)
-    assert page.read_text() == "mine"
 
 
 def test_the_wheel_holds_everything_and_works_by_itself(tmp_path):

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from rlteach.__main__ import main
 from rlteach.course import files
-from tests.course import ROOT, cells, edited, solutions
+from tests.course import ROOT, cells, edited, solve
 
 TD, NOTE = "04-temporal-difference.ipynb", "My note: δ is a surprise."
 
@@ -35,10 +35,7 @@ def folder(tmp_path, course):
 @pytest.fixture
 def worked(folder):
     for path in folder.glob("[0-9]*.ipynb"):
-        answers = solutions(path)
-        with edited(path) as notebook:
-            for cell in (cell for cell in notebook.cells if cell.id in answers):
-                cell.source = f"{answers[cell.id]}{cell.source.splitlines()[-1]}"
+        solve(path, path)
     with edited(folder / TD) as notebook:
         notebook.cells[1].source += "\nMINE = 2"
         after = [cell.id for cell in notebook.cells].index(cells(folder / TD, "exercise")[0].id)

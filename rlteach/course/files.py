@@ -1,28 +1,33 @@
 """Find the course's files, read them, and write them without ever losing anyone's work."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import nbformat
-from nbformat.v4 import new_raw_cell
+from nbformat.v4 import new_markdown_cell, new_notebook, new_raw_cell
 
 PACKAGE = Path(__file__).parent.parent
 # A wheel has the notebooks inside the package, and a checkout has them beside it.
 COURSE = PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "notebooks"
+LINK = re.compile(
+    r"\]\(<([^>#]+)|\]\(((?:[^\s()#]|\(\S*?\))+)"  # [text](<a name>) and [text](name)
+    r"""|\b(?:src|href)=["']([^"'#]+)|^\[.+\]: +([^\s#]+)""",
+    re.MULTILINE,
+)
+QUOTED = re.compile(r"""["']([\w ./-]{1,100}\.\w{1,5})["']""")
 
 
-def lectures(folder: Path) -> list[Path]:
-    """The numbered notebooks, in order."""
-    found = sorted(folder.glob("[0-9][0-9]-*.ipynb"))
-    if not found:
-        raise ValueError(f"{folder} has no notebooks with names like 01-topic.ipynb.")
-    return found
-
-
-def notebooks(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*.ipynb") if not path.name.startswith("."))
+def notebooks(source: Path) -> list[Path]:
+    """Those in a folder, in order, or the one that is named."""
+    found = sorted(path for path in source.glob("*.ipynb") if not path.name.startswith("."))
+    if not found and not source.is_file():
+        raise ValueError(f"{source} has no notebooks.")
+    return found or [source]
 
 
 def pages(folder: Path) -> list[Path]:
@@ -45,6 +50,10 @@ def read(path: Path) -> Any:
         reason = str(error).partition("\n")[0][:200]
         raise ValueError(f"{path} is not a notebook, or is damaged: {reason}") from error
     return notebook
+
+
+def as_notebook(markdown: bytes) -> Any:
+    return new_notebook(cells=[new_markdown_cell(markdown.decode("utf-8-sig", "replace"))])
 
 
 def to_bytes(notebook: Any) -> bytes:
@@ -82,5 +91,38 @@ def write_new(contents: Mapping[str, bytes], folder: Path) -> str:
     return "\n".join(lines)
 
 
+def keep(names: Iterable[str], folder: Path, label: str) -> Path:
+    """Copy files that are about to be replaced to a subfolder with no other version of them."""
+    old = {name: (folder / name).read_bytes() for name in names}
+    shelves = (folder / f"{label}{f'-{n}' if n > 1 else ''}" for n in count(1))
+    shelf = next(x for x in shelves if not any(differs(x / name, old[name]) for name in old))
+    write_new(old, shelf)
+    return shelf
+
+
+def linked(cells: Iterable[Any], folder: Path) -> tuple[dict[str, bytes], list[str]]:
+    """The images, pages and data that some cells name, and the links that lead to no such file."""
+    found, broken, waiting = dict[str, bytes](), set(), [(cell, "") for cell in cells]
+    for cell, within in waiting:
+        is_code = cell.cell_type == "code"
+        for link in map("".join, (QUOTED if is_code else LINK).findall(cell.source)):
+            name = Path(os.path.normpath(Path(within, unquote(link)))).as_posix()
+            if ":" in link or name.endswith(".ipynb") or name in found:
+                continue
+            if name.startswith(("/", "../")) or not os.path.isfile(folder / name):
+                broken |= set() if is_code else {name}
+                continue
+            found[name] = (folder / name).read_bytes()
+            if name.endswith(".md"):
+                waiting.append((as_notebook(found[name]).cells[0], os.path.dirname(name)))
+    return found, sorted(broken)
+
+
 def has_tag(cell: Any, *tags: str) -> bool:
-    return not set(tags).isdisjoint(cell.metadata.get("tags", []))
+    return not set(tags).isdisjoint(tag.strip().casefold() for tag in cell.metadata.get("tags", []))
+
+
+def left_out(source: Path, used: Iterable[str]) -> list[str]:
+    """A line for each thing in a folder that an export did not use."""
+    names = {x.name for x in source.glob("[!.]*")} - {name.partition("/")[0] for name in used}
+    return [f"Left out: {name}" for name in sorted(names)]

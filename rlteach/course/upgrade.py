@@ -1,19 +1,18 @@
 """Put the course in a learner's folder, and later bring it up to date with their work in it."""
 
 import os
-import re
 import shlex
 import subprocess
 from collections import defaultdict
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from nbformat.v4 import new_markdown_cell
 
 from rlteach.course import files
+from rlteach.course.cells import checked
 from rlteach.course.editions import fingerprint, fingerprints, originals, stamped
-from rlteach.course.handout import handout
+from rlteach.course.handout import handout, is_handout
 
 BOTH_CHANGED = (
     "*You changed the cell above, and so has the course. Your version follows: keep the one that "
@@ -40,19 +39,23 @@ def upgrade(folder: Path) -> str:
         pages = [name for name in pages if files.differs(folder / name, course[name])]
         lines += [f"{name}: replaced." for name in pages]
         changes = {name: course[name] for name in pages} | changes  # notebooks last: see below
-        shelf = _keep({name: (folder / name).read_bytes() for name in changes}, folder)
+        shelf = files.keep(changes, folder, "before-upgrade")
         # Each notebook says which edition it is, so a second run finishes an interrupted one.
         for name, data in changes.items():
             files.write(folder / name, data)
         lines.append(f"The old files are in {shelf}, unchanged.")
         lines.append("If a notebook is open in JupyterLab, use File > Reload Notebook from Disk.")
-    for name in course:
-        if not os.path.lexists(folder / name):
-            files.write(folder / name, course[name])
-            lines.append(f"{name}: added.")
-    others = [path.name for path in files.notebooks(folder) if path.name not in course]
     lines = lines or [f"{folder} is up to date."]
+    missing = [name for name in course if not os.path.lexists(folder / name)]
+    for name in missing if not _has_handouts(folder) else []:  # or it would add solutions
+        files.write(folder / name, course[name])
+        lines.append(f"{name}: added.")
+    others = [path.name for path in files.notebooks(folder) if path.name not in course]
     return "\n".join([*lines, *(f"{name}: your own file; left alone." for name in others)])
+
+
+def _has_handouts(folder: Path) -> bool:
+    return any(b'"id": "practice"' in path.read_bytes() for path in files.notebooks(folder))
 
 
 def _course() -> dict[str, bytes]:
@@ -69,8 +72,7 @@ def _upgraded(folder: Path) -> tuple[dict[str, bytes], list[str]]:
             continue
         try:
             old = files.read(path)
-            is_handout = any(cell.id == "practice" for cell in old.cells)
-            new = handout(source) if is_handout else stamped(files.read(source))
+            new = handout(source)[0] if is_handout(old) else stamped(files.read(source))
             base = originals(old, path.name, new)
         except (OSError, ValueError) as error:
             lines.append(f"Left alone: {error}")
@@ -128,12 +130,4 @@ def _counterpart(cell: Any, was: str | None, fresh: dict[str, Any]) -> str:
 
 
 def _exercise(cell: Any) -> list[str]:
-    return re.findall(r'rl\.check\("(.+?)"', cell.source) if files.has_tag(cell, "exercise") else []
-
-
-def _keep(contents: dict[str, bytes], folder: Path) -> Path:
-    """Copy the old files to a subfolder that holds no other version of them."""
-    shelves = (folder / f"before-upgrade{f'-{n}' if n > 1 else ''}" for n in count(1))
-    shelf = next(x for x in shelves if not any(files.differs(x / n, contents[n]) for n in contents))
-    files.write_new(contents, shelf)
-    return shelf
+    return checked(cell) if files.has_tag(cell, "exercise") else []

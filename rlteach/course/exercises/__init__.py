@@ -15,3 +15,4 @@ def _defined_by(module: str) -> list[str]:
 
 
 BY_NOTEBOOK = [_defined_by(module) for module in MODULES.split()]
+OURS = dict(EXERCISES)  # before an instructor's are added

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from rlteach.course.exercises import BY_NOTEBOOK
+from rlteach.course.exercises import BY_NOTEBOOK, OURS
 from rlteach.course.exercises.checking import (
     COLOURS,
     EXERCISES,
@@ -23,7 +23,6 @@ from rlteach.validation import whole
 # A file for each exercise, so that two kernels never write to the same one. The 1 is the format.
 VERDICTS = Path(".rlteach/verdicts-1")
 MARKS = {RIGHT: ("✓", "passed"), WRONG: ("✗", "not yet"), UNTRIED: ("○", "not tried")}
-OURS = {name: EXERCISES[name] for names in BY_NOTEBOOK for name in names}
 
 _unsaved: dict[str, str] = {}  # in a folder that cannot be written to
 _shown: dict[int | None, Live] = {}  # each scoreboard on the page
