@@ -69,7 +69,7 @@ def test_every_slide_fits_the_screen(tmp_path, page, path):
     outputs = [x for cell in cells(path) for x in cell.get("outputs", [])]
     assert page.locator("img").count() == sum("image/png" in x.get("data", {}) for x in outputs)
     overhangs, scales = zip(*page.evaluate(MEASURE), strict=True)
-    assert len(scales) > 5 and max(overhangs) <= 0 and min(scales) > 0.6
+    assert len(scales) > 5 and max(overhangs) <= 0 and min(scales) > 0.55
     assert_formulas_are_drawn(page)
     assert page.locator("math").count() or "class Mine" in page.inner_text("body")
 
@@ -88,7 +88,7 @@ def test_the_site_has_every_page_and_no_broken_link(site):
         links = {unquote(x) for x in re.findall(r'(?:<a href| src)="([^"#:]+)[#"]', text)}
         assert links and all((site / link).exists() for link in links), page
         assert page.name in index or page.name == "index.html"
-        assert "The claims above" not in text and "Run All Cells" not in text
+        assert "The claims above" not in text and "A saved picture" not in text
 
 
 def test_every_page_fits_a_phone(site, page):

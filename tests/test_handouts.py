@@ -29,17 +29,23 @@ def handouts(tmp_path_factory):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_it_has_the_lesson_and_every_term_but_no_answers(handouts, path):
+def test_it_has_the_lesson_but_no_answers(handouts, path):
     nbformat.validate(nbformat.read(handouts / path.name, as_version=4))
     hidden = {cell.id for tag in ("solution", "explanation", "claims") for cell in cells(path, tag)}
-    kept = [cell for cell in cells(handouts / path.name) if cell.id not in {"practice", *hidden}]
+    kept = [cell for cell in cells(handouts / path.name) if cell.id not in ("practice", "terms")]
     assert [x.source for x in kept] == [x.source for x in cells(path) if x.id not in hidden]
     text = (handouts / path.name).read_text(encoding="utf-8")
     assert not re.search("<b>Solution|What happens, and|output_type", text)
-    terms = {
-        x for cell in cells(path, "explanation") for x in re.findall(r"\*\*(.+?)\*\*", cell.source)
-    }
-    assert not [term for term in terms if not re.search(rf"\*\*[^*]*{term}[^*]*\*\*", text, re.I)]
+
+
+def test_every_term_is_still_defined(handouts, tmp_path, capsys):
+    main(["handout", str(tmp_path)])
+    assert "glossary.md" not in capsys.readouterr().out
+    assert "**Deadly triad.** Function approx" in cells(handouts / NOTEBOOKS[8].name)[-1].source
+    explanation = new_markdown_cell("A **frob**.", metadata={"tags": ["explanation"]})
+    write_notebook(tmp_path / "own.ipynb", explanation)
+    handout(tmp_path / "own.ipynb", tmp_path / "out")
+    assert "only an explanation defined 'frob'" in capsys.readouterr().out
 
 
 def test_it_needs_nothing_from_the_cells_that_were_removed(handouts):

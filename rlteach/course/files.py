@@ -125,4 +125,4 @@ def has_tag(cell: Any, *tags: str) -> bool:
 def left_out(source: Path, used: Iterable[str]) -> list[str]:
     """A line for each thing in a folder that an export did not use."""
     names = {x.name for x in source.glob("[!.]*")} - {name.partition("/")[0] for name in used}
-    return [f"Left out: {name}" for name in sorted(names)]
+    return [f"Left out: {name}" for name in sorted(names) if source != COURSE]

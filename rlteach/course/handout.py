@@ -61,8 +61,6 @@ def handout(path: Path) -> tuple[Any, list[str]]:
             notes += [
                 f"students can read the check {x!r}: its cell is not tagged marking" for x in public
             ]
-        elif files.has_tag(cell, "explanation"):
-            kept += _definitions(cell, path.parent)
         elif private := cells.calls(cells.parse(cell), "exercise"):
             names = "".join(f"rl.exercise({name!r})\n" for name in private)
             stub = f"# These will be marked later.\nimport rlteach as rl\n\n{names.rstrip()};"
@@ -70,6 +68,10 @@ def handout(path: Path) -> tuple[Any, list[str]]:
                 new_code_cell(stub, id=cell.id, metadata={"jupyter": {"source_hidden": True}})
             )
     notes += _remove_answers([cell for cell in kept if cell.cell_type == "code"])
+    explanations = [cell for cell in notebook.cells if files.has_tag(cell, "explanation")]
+    terms, undefined = _definitions(_in_bold(explanations) - _in_bold(kept), path.parent)
+    kept += [new_markdown_cell("\n\n".join(["## Terms", *terms]), id="terms")] if terms else []
+    notes += [f"only an explanation defined {term!r}: add it to glossary.md" for term in undefined]
     is_marked = any(files.has_tag(cell, "marking") for cell in notebook.cells)
     notebook.cells = [cell for cell in kept if cell.id != "practice"]
     notebook.cells.insert(1, new_markdown_cell(MARKED if is_marked else PRACTICE, id="practice"))
@@ -77,13 +79,27 @@ def handout(path: Path) -> tuple[Any, list[str]]:
     return stamped(notebook), notes
 
 
-def _definitions(explanation: Any, folder: Path) -> list[Any]:
-    """The glossary's lines for the terms that an explanation introduces, to stand in its place."""
+def _in_bold(some: list[Any]) -> set[str]:
+    return {x.casefold() for cell in some for x in re.findall(r"\*\*(.+?)\*\*", cell.source)}
+
+
+def _definitions(terms: set[str], folder: Path) -> tuple[list[str], list[str]]:
+    """The glossary's lines for some terms, and those that it lacks."""
+
+    def stems(term: str) -> str:
+        return " ".join(word[:5] for word in term.casefold().split())  # "blocked" is "blocking"
+
     glossary = next(x for x in (folder / "glossary.md", files.COURSE / "glossary.md") if x.exists())
     rows = re.findall(r"^\| \*\*(.+?)\*\* \| (.+?) \|", glossary.read_text("utf-8-sig"), re.M)
-    bold = {term.casefold() for term in re.findall(r"\*\*(.+?)\*\*", explanation.source)}
-    found = [f"**{x}.** {meaning}." for x, meaning in rows if bold & set(x.casefold().split(", "))]
-    return [new_markdown_cell("\n\n".join(found), id=explanation.id)] if found else []
+    found = {
+        term: [
+            f"**{names}.** {meaning}."
+            for names, meaning in rows
+            if any(f"{stems(term)} ".startswith(f"{stems(x)} ") for x in re.split(", | and ", names))
+        ]
+        for term in sorted(terms)
+    }
+    return sorted({x for lines in found.values() for x in lines}), [x for x in found if not found[x]]
 
 
 @cache
@@ -97,8 +113,9 @@ def _course_cells(course: Path) -> tuple[dict[str, str], set[str]]:
 def _remove_answers(code: list[Any]) -> list[str]:
     blanks, ours = _course_cells(files.COURSE)
     own = {name for cell in code for name in cells.calls(cells.parse(cell), "exercise")}
-    # Each name that is handed to rl.check, and whether that same cell gives it its value.
-    answers = {x: x in _defined(cell) for cell in code for x in _handed_in(cell)}
+    # Each name that is handed to rl.check. Before the cell that gives it its value, if that is the
+    # same cell, it may stand for something else.
+    answers = {x: n * (x in _defined(cell)) for n, cell in enumerate(code, 1) for x in _handed_in(cell)}
     notes = []
     for number, cell in enumerate(code, 1):
         cell.update(outputs=[], execution_count=None)  # a picture may be of an answer at work
@@ -111,7 +128,7 @@ def _remove_answers(code: list[Any]) -> list[str]:
         elif names or files.has_tag(cell, "exercise"):
             cell.source = cell.source if _is_blank(cell) else _blank(cell)
         elif any(
-            not _has_gap(x) and (not answers[name] or not isinstance(x, ast.Assign))
+            not _has_gap(x) and (number > answers[name] or not isinstance(x, ast.Assign))
             for name in defined.keys() & answers.keys()
             for x in defined[name]
         ):

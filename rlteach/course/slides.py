@@ -84,9 +84,11 @@ def _paragraphs(markdown: str, attachments: Any = None) -> Iterator[Piece]:
 
 
 def _slides(pieces: Iterable[Piece]) -> list[str]:
-    slides, used, after_heading = [], LINES, False
+    slides, used, after_heading = list[str](), 0, False
     for piece in pieces:
-        if (piece.starts_a_slide or used + piece.lines > LINES) and not after_heading:
+        # A formula stays with the sentence that leads up to it.
+        is_full = used + piece.lines > LINES + EQUATION * ('class="wide"' in piece.html)
+        if not slides or ((piece.starts_a_slide or is_full) and not after_heading):
             slides.append("")
             used = 0
         slides[-1] += piece.html
