@@ -95,11 +95,15 @@ def _definitions(terms: set[str], folder: Path) -> tuple[list[str], list[str]]:
         term: [
             f"**{names}.** {meaning}."
             for names, meaning in rows
-            if any(f"{stems(term)} ".startswith(f"{stems(x)} ") for x in re.split(", | and ", names))
+            if any(
+                f"{stems(term)} ".startswith(f"{stems(x)} ") for x in re.split(", | and ", names)
+            )
         ]
         for term in sorted(terms)
     }
-    return sorted({x for lines in found.values() for x in lines}), [x for x in found if not found[x]]
+    return sorted({x for lines in found.values() for x in lines}), [
+        x for x in found if not found[x]
+    ]
 
 
 @cache
@@ -115,7 +119,9 @@ def _remove_answers(code: list[Any]) -> list[str]:
     own = {name for cell in code for name in cells.calls(cells.parse(cell), "exercise")}
     # Each name that is handed to rl.check. Before the cell that gives it its value, if that is the
     # same cell, it may stand for something else.
-    answers = {x: n * (x in _defined(cell)) for n, cell in enumerate(code, 1) for x in _handed_in(cell)}
+    answers = {
+        x: n * (x in _defined(cell)) for n, cell in enumerate(code, 1) for x in _handed_in(cell)
+    }
     notes = []
     for number, cell in enumerate(code, 1):
         cell.update(outputs=[], execution_count=None)  # a picture may be of an answer at work

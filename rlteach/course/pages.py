@@ -43,7 +43,9 @@ def _formula(tex: str, display: str) -> str:
     if not mathml or re.search(r"\\[a-zA-Z]", mathml):  # it passes on commands that it lacks
         return f'<code class="bad-formula">{html.escape(tex)}</code>'
     # A prime is raised already, and without a mathematical font a superscript one is lost.
-    mathml = re.sub(r"<msup>(<mi>[^<]*</mi><m[io]>&#x0203[23];</m[io]>)</msup>", r"<mrow>\1</mrow>", mathml)
+    mathml = re.sub(
+        r"<msup>(<mi>[^<]*</mi><m[io]>&#x0203[23];</m[io]>)</msup>", r"<mrow>\1</mrow>", mathml
+    )
     # latex2mathml leaves the characters of \text{...} as they are.
     return re.sub(
         r"(?<=<mtext>).*?(?=</mtext>)", lambda x: html.escape(html.unescape(x[0])), mathml
