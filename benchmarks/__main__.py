@@ -9,6 +9,7 @@ PARTS = [
     *("training", "peers", "traces", "planning", "scaling"),
     *("backgammon", "trace_decay", "strength"),
     *("run_all", "memory", "live_coding", "sliders"),
+    *("course_tools", "hub"),
 ]
 
 for name in sys.argv[1:] or PARTS:

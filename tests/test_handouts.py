@@ -96,6 +96,12 @@ def test_an_instructors_blank_is_kept_as_written(tmp_path):
     assert cells(handout(tmp_path, tmp_path / "out") / "a.ipynb")[0].source == blank
 
 
+def test_an_edited_lab_that_asks_for_a_verdict_is_not_taken_for_an_answer(tmp_path):
+    lab = tagged('mine = rl.check("td-error", td_error) and 1', "lab")
+    write_notebook(tmp_path / "a.ipynb", lab)
+    assert cells(handout(tmp_path, tmp_path / "out") / "a.ipynb")[0].source == lab.source
+
+
 def test_what_is_linked_comes_along_and_the_rest_is_named(tmp_path, capsys):
     (source := tmp_path / "in").mkdir()
     text = (

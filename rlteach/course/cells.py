@@ -7,6 +7,7 @@ from typing import Any
 from IPython.core.inputtransformer2 import TransformerManager
 
 from rlteach.course.exercises.checking import spelling
+from rlteach.course.files import has_tag
 
 CHECK = re.compile(r"""\bcheck\(\s*(?:exercise\s*=\s*)?["'](.+?)["']""")
 
@@ -22,7 +23,8 @@ def parse(cell: Any) -> ast.Module:
 
 def checked(cell: Any) -> list[str]:
     """The exercises that it hands to `rl.check`, even if it has a syntax error."""
-    return list(map(spelling, CHECK.findall(cell.source))) if cell.cell_type == "code" else []
+    is_answer = cell.cell_type == "code" and not has_tag(cell, "lab")  # a lab only asks if it passes
+    return list(map(spelling, CHECK.findall(cell.source))) if is_answer else []
 
 
 def calls(tree: ast.AST, function: str) -> dict[str, ast.Call]:

@@ -145,7 +145,7 @@ def _remove_answers(code: list[Any]) -> list[str]:
 
 
 def _handed_in(cell: Any) -> list[str]:
-    checks = cells.calls(cells.parse(cell), "check").values()
+    checks = cells.calls(cells.parse(cell), "check").values() if cells.checked(cell) else []
     return [x.id for call in checks for x in cells.arguments(call) if isinstance(x, ast.Name)]
 
 

@@ -165,7 +165,9 @@ def _questions(ours: list[Any]) -> dict[str, Question]:
     private = [x.cell_type == "code" and files.has_tag(x, "marking", "given") for x in ours]
     questions = {}
     for i, cell in enumerate(ours):
-        for name, call in ({} if private[i] else cells.calls(trees[i], "check")).items():
+        for name, call in cells.calls(trees[i], "check").items():
+            if private[i] or name not in cells.checked(cell):
+                continue
             last = max([i, *(k for k, names in enumerate(defined) if name in names)])
             sources = [ours[k].source for k in range(last + 1) if private[k] or defined[k]]
             questions[name] = Question(cell.id, sources, ast.unparse(cells.arguments(call)[-1]))

@@ -44,7 +44,8 @@ def _(answer: Any) -> str:
 
 @exercise("let-down")
 def _(trials: Any) -> str:
-    from rlteach.brain import Trial, condition  # slow to load, and only this notebook needs it
+    from rlteach.brain.conditioning import condition  # slow to load, and needed only here
+    from rlteach.brain.protocols import Trial
 
     assert isinstance(trials, list) and trials and all(isinstance(x, Trial) for x in trials), (
         "Hand in one list of trials, such as [brain.Trial(light=0, reward=500)] * 100."

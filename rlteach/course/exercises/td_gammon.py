@@ -49,7 +49,7 @@ def _(answer: Any) -> str:
 
 @exercise("only-the-six")
 def _(board: Any) -> str:
-    from rlteach.backgammon import Board  # slow to load, and only this notebook needs it
+    from rlteach.backgammon.board import Board  # slow to load, and needed only here
 
     assert isinstance(board, Board), "Hand in a board, such as bg.Board({13: 1}, {6: 2})."
     plays = board.plays((6, 1))
@@ -69,7 +69,7 @@ def _(board: Any) -> str:
 
 @exercise("beat-the-odds")
 def _(value: Any) -> str:
-    from rlteach.backgammon import match
+    from rlteach.backgammon.matches import match
 
     assert callable(value), "Hand in the function itself, without brackets after its name."
     result = match(value, games=300)
