@@ -1,6 +1,7 @@
 """The `rlteach` command. See docs/teaching.md."""
 
 import argparse
+import io
 import os
 import sys
 from pathlib import Path
@@ -21,6 +22,8 @@ MARK = "mark submissions by your notebook's checks. This runs the students' code
 
 
 def main(argv: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a student's name may not suit the terminal
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
     options, extra = parser.parse_known_args(argv)
     if extra and options.command != "lab":

@@ -162,7 +162,7 @@ def test_verdicts_outlast_the_kernel():
 
 
 def test_a_folder_that_cannot_be_written_to_still_gets_its_verdicts(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(scoreboard, "_unsaved", {})
+    monkeypatch.setattr(scoreboard, "_latest", {})
     (tmp_path / ".rlteach").write_text("in the way")
     assert rl.check("one-trace", 0.541)
     rl.progress(7)

@@ -23,7 +23,9 @@ def parse(cell: Any) -> ast.Module:
 
 def checked(cell: Any) -> list[str]:
     """The exercises that it hands to `rl.check`, even if it has a syntax error."""
-    is_answer = cell.cell_type == "code" and not has_tag(cell, "lab")  # a lab only asks if it passes
+    is_answer = cell.cell_type == "code" and not has_tag(
+        cell, "lab"
+    )  # a lab only asks if it passes
     return list(map(spelling, CHECK.findall(cell.source))) if is_answer else []
 
 

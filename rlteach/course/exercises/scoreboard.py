@@ -7,6 +7,8 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from IPython.core.getipython import get_ipython
+
 from rlteach.course.exercises import BY_NOTEBOOK, OURS
 from rlteach.course.exercises.checking import (
     COLOURS,
@@ -24,7 +26,7 @@ from rlteach.validation import whole
 VERDICTS = Path(".rlteach/verdicts-1")
 MARKS = {RIGHT: ("✓", "passed"), WRONG: ("✗", "not yet"), UNTRIED: ("○", "not tried")}
 
-_unsaved: dict[str, str] = {}  # in a folder that cannot be written to
+_latest: dict[str, str] = {}  # this kernel's verdicts, which count even if they cannot be saved
 _shown: dict[int | None, Live] = {}  # each scoreboard on the page
 
 
@@ -51,19 +53,23 @@ def progress(notebook: int | None = None) -> None:
 
 
 def _remember(name: str, verdict: str) -> None:
-    _unsaved[name] = verdict
+    _latest[name] = verdict
     with suppress(OSError):
         if verdict != UNTRIED or (VERDICTS / name).exists():
             VERDICTS.mkdir(parents=True, exist_ok=True)
             (VERDICTS / name).write_text(verdict)
-        del _unsaved[name]
 
 
 def _verdict(name: str) -> str:
+    if name in _latest:
+        return _latest[name]
+    cells_run = getattr(get_ipython(), "user_ns", {}).get("In", [])
+    if any(f'\nrl.check("{name}"' in f"\n{source}" for source in cells_run):
+        return WRONG  # its cell raised an error before the check was reached
     with suppress(OSError, UnicodeError):
-        if name not in _unsaved and (saved := (VERDICTS / name).read_text()) in MARKS:
+        if (saved := (VERDICTS / name).read_text()) in MARKS:
             return saved
-    return _unsaved.get(name, UNTRIED)
+    return UNTRIED
 
 
 @dataclass(frozen=True)
