@@ -119,6 +119,18 @@ def test_a_handout_stays_a_handout(tmp_path, course):
     assert "A new paragraph." in sources(folder / TD) and not cells(folder / TD, "solution")
 
 
+def test_so_does_one_from_the_first_edition(folder, course):
+    with edited(folder / TD) as notebook:
+        answers = ("solution", "explanation", "claims")
+        notebook.cells = [cell for cell in notebook.cells if not files.has_tag(cell, *answers)]
+        notebook.cells.insert(1, new_markdown_cell("An older note.", id="practice"))
+    (folder / "live-coding.ipynb").unlink()
+    upgrade(folder)
+    main(["handout", str(folder / "new")])
+    assert sources(folder / TD) == sources(folder / "new" / TD)
+    assert not (folder / "live-coding.ipynb").exists()
+
+
 @pytest.mark.parametrize("damage", [b"", b'{"cells": [', b"[]", b'{"nbformat": 4}', b"\xff\xfe"])
 def test_a_damaged_notebook_is_named_and_left_alone(folder, capsys, damage):
     (folder / TD).write_bytes(damage)

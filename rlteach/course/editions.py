@@ -24,6 +24,10 @@ def stamped(notebook: Any) -> Any:
     return notebook
 
 
+def is_handout(notebook: Any) -> bool:
+    return any(cell.id == "practice" for cell in notebook.cells)
+
+
 def originals(notebook: Any, name: str, current: Any) -> dict[str, str]:
     """The fingerprints of the edition that a learner's notebook began as."""
     if stamp := notebook.metadata.get("rlteach"):
@@ -32,5 +36,7 @@ def originals(notebook: Any, name: str, current: Any) -> dict[str, str]:
         return dict(stamp["originals"])
     # A copy from a clone or from Binder has no stamp either, so take the edition that fits best.
     first = json.loads(FIRST_EDITION.read_text(encoding="utf-8")).get(name, fingerprints(current))
+    if is_handout(notebook):  # later ones are all stamped
+        return dict(first)
     have = set(fingerprints(notebook).values())
     return min(first, fingerprints(current), key=lambda x: len(have ^ set(x.values())))

@@ -10,7 +10,7 @@ from typing import Any
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from rlteach.course import cells, files
-from rlteach.course.editions import fingerprint, fingerprints, stamped
+from rlteach.course.editions import fingerprint, fingerprints, is_handout, stamped
 
 # The cells that test an explanation's claims would give it away.
 ANSWERS = ("solution", "explanation", "claims", "marking")
@@ -45,10 +45,6 @@ def _is_outdated(path: Path, data: bytes) -> bool:
         is_untouched = old.metadata.get("rlteach", {}).get("originals") == fingerprints(old)
         return is_handout(old) and is_untouched and files.differs(path, data)
     return False
-
-
-def is_handout(notebook: Any) -> bool:
-    return any(cell.id == "practice" for cell in notebook.cells)
 
 
 def handout(path: Path) -> tuple[Any, list[str]]:

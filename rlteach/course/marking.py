@@ -60,9 +60,14 @@ class Marker:
         # Whatever hangs or kills the kernel is left out, and the rest starts again in a new one.
         stopped: dict[int, str] = {}
         for _ in range(len(self.questions) + SPARE_RESTARTS):
-            if self.cancelled.is_set() or self._attempt(steps, stopped, script, is_trial):
-                return script
-        script.note = "Too many cells had to be stopped, so the rest was not marked."
+            try:
+                if self.cancelled.is_set() or self._attempt(steps, stopped, script, is_trial):
+                    return script
+            except (Stopped, RuntimeError) as why:  # as when two kernels choose the same port
+                script.note = f"A kernel could not start. {why}"
+        script.note += " That happened too often, so the rest was not marked."
+        if is_trial:
+            raise ValueError(f"{path} cannot be marked. {script.note}")
         return script
 
     def _steps(self, theirs: list[Any]) -> list[tuple[str, list[str]]]:

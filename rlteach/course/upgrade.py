@@ -11,8 +11,8 @@ from nbformat.v4 import new_markdown_cell
 
 from rlteach.course import files
 from rlteach.course.cells import checked
-from rlteach.course.editions import fingerprint, fingerprints, originals, stamped
-from rlteach.course.handout import handout, is_handout
+from rlteach.course.editions import fingerprint, fingerprints, is_handout, originals, stamped
+from rlteach.course.handout import handout
 
 BOTH_CHANGED = (
     "*You changed the cell above, and so has the course. Your version follows: keep the one that "
@@ -98,7 +98,7 @@ def _carry_over(old: Any, base: dict[str, str], new: Any) -> str:
         twin = unmatched.pop(_counterpart(cell, was, unmatched), None)
         place = twin.id if twin else place
         untouched = fingerprint(cell) in (base.get(was or ""), twin and fingerprint(twin))
-        if untouched or not cell.source.strip():
+        if untouched or not cell.source.strip() or cell.id == "practice":
             continue
         if twin and (_exercise(twin) or fingerprint(twin) == base.get(was or "")):
             cell.id, cell.metadata, cells[place] = twin.id, cell.metadata | twin.metadata, [cell]
