@@ -146,7 +146,7 @@ def test_active_adp_copes_with_no_discount(planner, step_reward, slip):
 
 
 def test_active_adp_refuses_a_world_in_which_staying_pays():
-    with pytest.raises(ValueError, match="never ends"):
+    with pytest.raises(ValueError, match="grow without limit"):
         rl.train(rl.four_by_three(step_reward=0.1), rl.ActiveADP())
 
 
@@ -193,9 +193,10 @@ def test_policy_loss_agrees_with_evaluating_each_policy(gamma):
 
 
 def test_a_free_loop_loses_only_what_it_misses():
-    runs = rl.train(rl.GridWorld("S +1", 0, 0), rl.QLearning(1, lambda *_: UP), 1, max_steps=1)
-    runs._log.best_actions[0, -1, 0] = [True, False, False, False]
-    assert runs.policy_loss()[0].tolist() == pytest.approx([0, 1])
+    world = rl.GridWorld("S +1", 0, 0)
+    agent = rl.start(world, rl.QLearning())
+    agent.Q[0, UP] = 1
+    assert rl.train(world, agent, 0).policy_loss().tolist() == [[1]]
 
 
 def test_a_record_made_later_is_the_one_that_would_have_been_made_at_once(world):

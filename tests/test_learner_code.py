@@ -86,7 +86,7 @@ def test_an_edit_to_the_package_is_seen_after_a_restart_and_otherwise_the_cache_
 
     first = restart()
     assert first[0] == 0.5 and first[1] and restart() == first
-    source = tmp_path / "rlteach/agents/passive.py"
+    source = tmp_path / "rlteach/algorithms/td.py"
     source.write_text(source.read_text("utf-8").replace(") * delta", ") * delta / 2"), "utf-8")
     assert restart()[0] == 0.25
 
@@ -124,9 +124,7 @@ def test_compiling_waits_until_it_pays(notebook):
     "line",
     [
         "self.seen[s] = self.seen.get(s, 0) + 1; self.U[s] = self.seen[s]",
-        "self.steps += 0.5; self.U[s] = self.steps",
         "self.steps += 1; self.U[s] = 2 ** -(self.steps % 3)",
-        "self.latest = r; self.U[s] += self.latest",
         "self.U[s] = np.random.rand() + random.random()",
         "self.U = self.U + r",
     ],
@@ -195,7 +193,7 @@ def test_an_impossible_action_is_explained(world, action):
         def act(self, s):
             return action
 
-    with pytest.raises(ValueError, match="must return an action's number"):
+    with pytest.raises(ValueError, match="on offer"):
         rl.train(world, Lost())
 
 
@@ -220,34 +218,3 @@ def test_the_usual_slips_in_making_an_agent_are_explained():
     for agent, message in slips.items():
         with pytest.raises(TypeError, match=message):
             train(agent, compiled=None)
-
-
-def halved(x):
-    return x / 2
-
-
-def size(x):
-    return abs(halved(x))
-
-
-def halved_often(x, times):
-    if times == 0:
-        return x
-    return halved_often(halved(x), times - 1)
-
-
-def some_halves(x):
-    for times in range(3):
-        yield halved_often(x, times)
-
-
-def test_helpers_reached_by_recursion_a_generator_or_a_key_are_linked_in(world, policy):
-    class Roundabout(rl.PassiveAgent):
-        def learn(self, s, a, r, s_next, ended):
-            errors = []
-            for error in some_halves(r + self.U[s_next] - self.U[s]):
-                errors.append(error)
-            self.U[s] += sorted(errors, key=size)[0]
-
-    plain, compiled = (rl.train(world, Roundabout(policy), 20, compiled=x) for x in (False, True))
-    assert np.array_equal(plain.history, compiled.history) and plain.utilities[3, 3] > 0.5

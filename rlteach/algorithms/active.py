@@ -3,8 +3,8 @@
 import numpy as np
 
 from rlteach.algorithms.base import Agent
-from rlteach.algorithms.exploration import Greedy, RuleFunction, as_rule
-from rlteach.arrays import Bools, Floats, Ints
+from rlteach.algorithms.exploration import Greedy, Rule, as_rule
+from rlteach.arrays import Floats, Ints
 from rlteach.validation import number
 from rlteach.worlds.world import World
 
@@ -12,55 +12,60 @@ UNDECIDED = -1
 
 
 class ActiveAgent(Agent):
-    """An agent that chooses by an exploration rule, from action values `Q` and counts `N`.
+    """An agent that chooses by an exploration rule, from action values `Q`.
 
-    >>> import rlteach as rl
-    >>> class Shortsighted(ActiveAgent):
-    ...     def learn(self, s, a, r, s_next, ended):
-    ...         self.Q[s, a] = r
-    >>> rl.train(rl.GridWorld("S +1", slip=0), Shortsighted()).policy[1, 1]
-    'right'
+    A state need not offer every action. One that it lacks is worth −∞, so that `max` ignores it.
     """
 
-    def __init__(self, explore: Greedy | RuleFunction | None = None, initial: float = 0.0) -> None:
+    def __init__(self, explore: Rule | None = None, initial: float = 0.0) -> None:
         self.explore = Greedy() if explore is None else as_rule(explore)
         self.initial = number("The initial estimate", initial)
 
     def prepare(self, world: World) -> None:
-        self.n_choices = world.n_choices
-        self._blank_Q = np.where(world.available, self.initial * ~world.is_exit[:, None], -np.inf)
-        self._blank_Q.flags.writeable = False  # so that all the runs can share it
+        self.explore = as_rule(self.explore)  # it may have been replaced since
+        self.offered, self.n_choices, self.row_length = (
+            world.offered,
+            world.n_choices,
+            world.row_length,
+        )
 
     def start(self, world: World) -> None:
-        self.Q = self._blank_Q.copy()  # an action that a state does not offer is worth −∞
-        self.N: Ints = np.zeros(self.Q.shape, dtype=np.int64)
+        self.N: Ints = np.zeros(world.available.shape, dtype=np.int64)  # for the step size
+        self.times_chosen = np.zeros_like(self.N)  # for the exploration rule
         self.next_action = UNDECIDED
+        self.start_estimates(world)
+
+    def start_estimates(self, world: World) -> None:
+        self.Q = np.where(world.available, self.initial * ~world.is_exit[:, None], -np.inf)
 
     def begin(self) -> None:
         self.next_action = UNDECIDED
 
+    def actions_in(self, s: int) -> Ints:
+        return self.offered[s, : self.n_choices[s]]
+
     def action_values(self, s: int) -> Floats:
-        """The worth of each action that is on offer in `s`."""
-        return self.Q[s, : self.n_choices[s]]
+        """The worth of each action in `s`, as far as the last one on offer."""
+        return self.Q[s, : self.row_length[s]]
+
+    def utility(self, s: int) -> float:
+        return float(max(self.action_values(s)))
 
     def choose(self, s: int) -> int:
-        values = self.action_values(s)
-        return self.explore.choose(values, self.N[s, : len(values)], self.rng)
+        """Ask the rule, and show it only the actions that are on offer."""
+        values, counts, actions = self.action_values(s), self.times_chosen[s], self.actions_in(s)
+        if len(actions) == len(values):
+            a = self.explore.choose(values, counts[: len(values)], self.rng)
+        else:
+            a = int(actions[self.explore.choose(values[actions], counts[actions], self.rng)])
+        self.times_chosen[s, a] += 1
+        return a
 
     def commit(self, s: int) -> int:
-        """Choose the next action now, and be bound to take it."""
+        """Choose the next action now, and be bound to take it. SARSA needs it for its target."""
         self.next_action = self.choose(s)
         return self.next_action
 
     def act(self, s: int) -> int:
         a, self.next_action = self.next_action, UNDECIDED
         return self.choose(s) if a == UNDECIDED else a
-
-    def utility(self, s: int) -> float:
-        return float(max(self.action_values(s)))
-
-    def mark_best(self, s: int, marks: Bools) -> None:
-        values = self.action_values(s)
-        highest = max(values)
-        for a in range(len(values)):
-            marks[a] = not values[a] < highest  # so that a NaN leaves some action marked

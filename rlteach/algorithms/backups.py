@@ -1,4 +1,6 @@
-"""The Bellman equations as updates. Everything here is compiled."""
+"""The Bellman equations as updates. A backup works out a state's utility from its successors'."""
+
+import math
 
 from rlteach.arrays import Floats, Ints
 from rlteach.worlds.model import Model
@@ -24,11 +26,11 @@ def policy_backup(model: Model, policy: Floats, U: Floats, s: int) -> float:
 
 def best_backup(model: Model, U: Floats, s: int) -> float:
     """The right-hand side of the Bellman equation for the best policy."""
-    best = action_value(model, U, s, 0)
-    for a in range(1, model.n_actions):
+    best = -math.inf
+    for a in range(model.n_actions):
         if model.n_outcomes[s, a] > 0:  # a state need not offer every action
             best = max(best, action_value(model, U, s, a))
-    return best
+    return best if best > -math.inf else 0.0  # an exit offers none, and has no future
 
 
 def value_sweep(model: Model, U: Floats) -> float:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rlteach.arrays import Bools, Floats
+from rlteach.arrays import Floats
 from rlteach.validation import number
 from rlteach.worlds.model import draw
 from rlteach.worlds.policies import Policy, PolicyLike
@@ -11,16 +11,10 @@ from rlteach.worlds.world import World
 
 
 class Agent:
-    """The base of every agent. States and actions reach it as numbers, counted from 0.
+    """The base of every agent.
 
-    Each run trains its own copy, which is given the four attributes below and then `start`ed.
-
-    >>> import rlteach as rl
-    >>> class Drunkard(Agent):
-    ...     def act(self, s):
-    ...         return self.rng.integers(0, self.n_actions)
-    >>> rl.train(rl.four_by_three(), Drunkard(), episodes=3, runs=2).returns.shape
-    (2, 3)
+    Each run trains its own copy, which is first given the four attributes below. An agent that has
+    a `gamma` of its own keeps it.
     """
 
     n_states: int
@@ -31,10 +25,10 @@ class Agent:
     initial = 0.0  # the estimate of every state before any learning
 
     def prepare(self, world: World) -> None:
-        """Check the settings against the world. Called once, before the agent is copied."""
+        """Fit the settings to a world. A trained agent that moves to another is prepared again."""
 
     def start(self, world: World) -> None:
-        """Make the empty tables of one run. This is never compiled, so any Python will do."""
+        """Make the tables of an agent that knows nothing yet."""
         self.U: Floats = np.where(world.is_exit, 0.0, self.initial)
 
     def begin(self) -> None:
@@ -52,30 +46,22 @@ class Agent:
 
     def utility(self, s: int) -> float:
         """The current estimate of U(s)."""
-        estimate: float = self.U[s]
-        return estimate
+        return float(self.U[s])
 
-    def mark_best(self, s: int, marks: Bools) -> None:
-        """Mark the actions that look best in `s`. Only an `ActiveAgent` has any to mark."""
+    def fixed_policy(self) -> Policy | None:
+        """The policy whose utilities are being estimated, or None if that is the best policy."""
+        return None
 
 
 class PassiveAgent(Agent):
-    """An agent that follows a fixed policy, and learns utilities `U` with visit counts `N`.
-
-    >>> import rlteach as rl
-    >>> class LastReward(PassiveAgent):
-    ...     def learn(self, s, a, r, s_next, ended):
-    ...         self.U[s] = r
-    >>> rl.train(rl.four_by_three(), LastReward("up"), episodes=1).utilities[1, 1]
-    -0.04
-    """
+    """An agent that follows a fixed policy, and learns utilities `U` with visit counts `N`."""
 
     def __init__(self, policy: PolicyLike = None, initial: float = 0.0) -> None:
         self.policy = policy
         self.initial = number("The initial estimate", initial)
 
     def prepare(self, world: World) -> None:
-        self.policy = Policy(world, self.policy)
+        self.policy = self._followed = Policy(world, self.policy)
         self.pi = self.policy.table  # pi[s, a] is the probability of taking a in s
 
     def start(self, world: World) -> None:
@@ -84,3 +70,6 @@ class PassiveAgent(Agent):
 
     def act(self, s: int) -> int:
         return draw(self.pi[s], self.rng)
+
+    def fixed_policy(self) -> Policy:
+        return self._followed

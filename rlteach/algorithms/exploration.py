@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rlteach.algorithms.schedules import Schedule, ScheduleLike
+from rlteach.algorithms.schedules import ScheduleLike, at_visit, out_of_range
 from rlteach.arrays import Floats, Ints
 from rlteach.validation import number, positive, whole
+from rlteach.worlds.model import draw
 
 RuleFunction = Callable[[Floats, Ints, np.random.Generator], int]
+EPSILON = "The exploration rate ε"
 
 
 class Greedy:
@@ -20,22 +22,22 @@ class Greedy:
     """
 
     def f(self, u: float, n: int) -> float:
-        """How good an action looks, if it is valued at `u` and has been tried `n` times."""
+        """The exploration function: how good an action looks, with value `u` after `n` tries."""
         return u
 
     def choose(self, values: Floats, counts: Ints, rng: np.random.Generator) -> int:
         return self.best(values, counts, rng)
 
     def best(self, values: Floats, counts: Ints, rng: np.random.Generator) -> int:
-        """Ties are broken fairly, or the first action would always win them."""
+        """The action with the highest f. Ties are broken fairly, or the first would always win."""
         best, highest, ties = 0, -math.inf, 0
         for a in range(len(values)):
-            appeal = self.f(values[a], counts[a])
-            if appeal > highest:
-                best, highest, ties = a, appeal, 1
-            elif appeal == highest:
+            looks = self.f(values[a], counts[a])
+            if looks > highest:
+                best, highest, ties = a, looks, 1
+            elif looks == highest:
                 ties += 1
-                if rng.random() * ties < 1:
+                if rng.random() * ties < 1:  # one chance in `ties` leaves them all equally likely
                     best = a
         return best
 
@@ -43,15 +45,19 @@ class Greedy:
 class EpsilonGreedy(Greedy):
     """Act at random with probability ε: a number, or a function of the visits to the state.
 
-    >>> float(EpsilonGreedy(lambda n: 1 / n).rate(np.array([2, 1])))
+    >>> EpsilonGreedy(lambda n: 1 / n).rate(np.array([2, 1]))
     0.25
     """
 
     def __init__(self, epsilon: ScheduleLike = 0.1) -> None:
-        self.epsilon = Schedule(epsilon, "The exploration rate ε", may_be_zero=True)
+        self.epsilon = epsilon if callable(epsilon) else number(EPSILON, epsilon, 0, 1)
 
     def rate(self, counts: Ints) -> float:
-        return self.epsilon(1 if self.epsilon.constant else sum(counts) + 1)
+        n = sum(counts) + 1
+        epsilon = at_visit(self.epsilon, n)
+        if not 0 <= epsilon <= 1:
+            out_of_range(EPSILON, n, epsilon)
+        return epsilon
 
     def choose(self, values: Floats, counts: Ints, rng: np.random.Generator) -> int:
         if rng.random() < self.rate(counts):
@@ -62,22 +68,23 @@ class EpsilonGreedy(Greedy):
 class Softmax(Greedy):
     """Take each action with a probability in proportion to exp(value / temperature).
 
-    >>> Softmax(0.01).choose(np.array([1.0, 3.0, 2.0]), np.zeros(3), np.random.default_rng())
-    1
+    >>> Softmax(1).probabilities(np.log([1.0, 3.0])).round(2).tolist()
+    [0.25, 0.75]
     """
 
     def __init__(self, temperature: float = 0.1) -> None:
         self.temperature = positive("The temperature", temperature)
 
-    def choose(self, values: Floats, counts: Ints, rng: np.random.Generator) -> int:
+    def probabilities(self, values: Floats) -> Floats:
         highest = max(values)  # subtracting it changes no probability, and prevents overflow
-        chosen, total = 0, 0.0
+        p = np.zeros(len(values))
         for a in range(len(values)):
-            weight = math.exp((values[a] - highest) / self.temperature)
-            total += weight
-            if rng.random() * total < weight:  # its share of the weight so far
-                chosen = a
-        return chosen
+            p[a] = math.exp((values[a] - highest) / self.temperature)
+        p /= sum(p)
+        return p
+
+    def choose(self, values: Floats, counts: Ints, rng: np.random.Generator) -> int:
+        return draw(self.probabilities(values), rng)
 
 
 class Optimistic(Greedy):
@@ -94,21 +101,26 @@ class Optimistic(Greedy):
         return self.R_plus if n < self.N_e else u
 
 
-class _FunctionRule(Greedy):
+class FunctionRule(Greedy):
+    """A plain function of (values, counts, rng) is a rule too."""
+
     def __init__(self, function: RuleFunction) -> None:
+        if isinstance(function, type) or not callable(function):
+            raise TypeError(
+                "explore takes a rule, such as rl.EpsilonGreedy(0.1), or a function of "
+                f"(values, counts, rng) that returns an action's number. This is {function!r}."
+            )
         self.function = function
 
     def choose(self, values: Floats, counts: Ints, rng: np.random.Generator) -> int:
-        return self.function(values, counts, rng)
+        a = self.function(values, counts, rng)
+        if a not in range(len(values)):
+            raise ValueError(f"A rule must return an action's number, and it returned {a!r}.")
+        return int(a)
 
 
-def as_rule(explore: Greedy | RuleFunction) -> Greedy:
-    """A plain function of (values, counts, rng) is a rule too."""
-    if isinstance(explore, Greedy):
-        return explore
-    if isinstance(explore, type) or not callable(explore):
-        raise TypeError(
-            "explore takes a rule, such as rl.EpsilonGreedy(0.1), or a function of "
-            f"(values, counts, rng) that returns an action's number. This is {explore!r}."
-        )
-    return _FunctionRule(explore)
+Rule = Greedy | RuleFunction
+
+
+def as_rule(explore: Rule) -> Greedy:
+    return explore if isinstance(explore, Greedy) else FunctionRule(explore)

@@ -2,18 +2,21 @@
 
 import numpy as np
 
-from rlteach.arrays import Ints
+from rlteach.arrays import Floats, Ints
 from rlteach.validation import number, one_of
 
 FAINTEST = 1e-6  # a trace below this is dropped
 
 
 class Traces:
-    """Only the live traces are listed, so an update costs the same in any size of world.
+    """A trace `e[s, a]` for each state and action. With one action, that is one for each state.
+
+    Those that are not zero are listed in `pairs`, so an update costs the same in any size of world.
 
     >>> traces = Traces(n_states=9, kind="accumulating")
-    >>> traces.visit(4), traces.fade(0.5), traces.visit(4)
-    (None, None, None)
+    >>> traces.visit(4)
+    >>> traces.fade(0.5)
+    >>> traces.visit(4)
     >>> float(traces.e[4, 0])
     1.5
     """
@@ -21,14 +24,24 @@ class Traces:
     def __init__(self, n_states: int, n_actions: int = 1, kind: str = "replacing") -> None:
         self.accumulating = trace_kind(kind) == "accumulating"
         self.e = np.zeros((n_states, n_actions))
-        self.pairs = np.empty((n_states * n_actions, 2), dtype=np.int64)
+        self.is_live = np.zeros((n_states, n_actions), dtype=np.bool_)
+        self.pairs = np.zeros((n_states * n_actions, 2), dtype=np.int64)
         self.n_live = 0
 
     def visit(self, s: int, a: int = 0, amount: float = 1.0) -> None:
-        if self.e[s, a] == 0:
+        self.set(s, a, self.e[s, a] + amount if self.accumulating else amount)
+
+    def add(self, which: Ints, amounts: Floats) -> None:
+        """Visit each feature i, by its amount. Then a trace belongs to a weight, not a state."""
+        for i, f_i in zip(which, amounts):
+            self.visit(i, 0, f_i)
+
+    def set(self, s: int, a: int, trace: float) -> None:
+        if not self.is_live[s, a]:
             self.pairs[self.n_live, 0], self.pairs[self.n_live, 1] = s, a
+            self.is_live[s, a] = True
             self.n_live += 1
-        self.e[s, a] = self.e[s, a] + amount if self.accumulating else amount
+        self.e[s, a] = trace
 
     def live(self) -> Ints:
         """The (state, action) of every trace that is not zero."""
@@ -39,7 +52,7 @@ class Traces:
         for s, a in self.live():
             self.e[s, a] *= factor
             if abs(self.e[s, a]) < FAINTEST:
-                self.e[s, a] = 0
+                self.e[s, a], self.is_live[s, a] = 0.0, False
             else:
                 self.pairs[kept, 0], self.pairs[kept, 1] = s, a
                 kept += 1

@@ -91,7 +91,7 @@ class Board(Pictured):
         moves, roll = shared_moves(), read_dice(dice)
         if self.points_won:
             return {}
-        first, end = run_compiled(Moves.find, moves, self.position, *roll)
+        first, end = run_compiled(Moves.find, moves, self.position, *roll, scratch=[moves])
         if moves.parent[first] < 0:  # the position itself
             return {}
         return {Board.of(moves.positions[i]): i for i in range(end - 1, first - 1, -1)}
@@ -168,7 +168,7 @@ def _possible(counts: Any) -> Position:
         raise ValueError("Both sides have borne off every checker, and only one can.")
     if counts[:, BAR].all() and (counts[:, 1 : rules.HOME + 1] > 1).all():
         raise ValueError("Both sides are on the bar against a closed board, which cannot happen.")
-    position: Position = counts.astype(np.int8)
+    position: Position = counts.astype(np.int64)
     position.flags.writeable = False
     return position
 

@@ -5,15 +5,12 @@ A set of points is kept as the bits of one integer, so `>> die` moves every chec
 
 from rlteach.backgammon.rules import BAR, HOME, Position, rearmost
 from rlteach.backgammon.vectors import Singles
-from rlteach.compiler import not_inlined, unchecked
 
 PER_SIDE = 7
 N_HAND_MADE = 2 * PER_SIDE
 FAR_HALF = 13  # a blot that is hit from this point up loses at least half its journey
 
 
-@not_inlined
-@unchecked
 def hand_made_inputs(position: Position, side: int, x: Singles) -> None:
     """Each is scaled to be about 1 in size."""
     theirs = BAR - rearmost(position, 1 - side)
@@ -27,7 +24,6 @@ def hand_made_inputs(position: Position, side: int, x: Singles) -> None:
     x[6] = (closed / 6) ** 2 if position[side, BAR] else 0  # the chance of failing to enter
 
 
-@unchecked
 def threats(position: Position, side: int) -> tuple[int, int, int, int]:
     """Of 36 rolls, those that hit, that hit in the far half, and that the rearmost cannot play.
 

@@ -80,7 +80,7 @@ def match(player: Any, opponent: Any = None, games: int = 1000, seed: int = 0) -
     games = whole("games", games, 2, MAX_GAMES)
     game = Game(np.random.default_rng(whole("The seed", seed, 0)))
     if all(isinstance(x, Player) and type(x).choose is Player.choose for x in players):
-        play = compile_call(play_game, game, *players)
+        play: Any = compile_call(play_game, game, *players, scratch=[game.moves])
     else:
         play = partial(play_game, game, *map(_InPython, players))
     return Match(np.array([play() for _ in progress_bars.counted(games, "Match")]))

@@ -10,7 +10,6 @@ from rlteach.backgammon.inputs import N_RAW, raw_inputs
 from rlteach.backgammon.players import Player
 from rlteach.backgammon.rules import MOVER, OPPONENT, Position
 from rlteach.backgammon.vectors import ONE, TWO, ZERO, Singles, add_scaled, common_size, zeros
-from rlteach.compiler import unchecked
 from rlteach.validation import whole
 
 MAX_HIDDEN = 4096
@@ -51,7 +50,6 @@ class Network(Player):
         self.x, self.last_x = zeros(n_inputs), zeros(n_inputs)
         self.z, self.dU_dz = zeros(self.hidden), zeros(self.hidden)
 
-    @unchecked
     def U(self, after: Position) -> float:
         self.look_at(after)
         z, v, total = self.z, self.w[-1], ZERO
@@ -59,7 +57,6 @@ class Network(Player):
             total += v[j] * activation(z[j])
         return float(total)
 
-    @unchecked
     def add_gradient(self, after: Position, e: Singles) -> None:
         """e += ∇U(after), by the chain rule."""
         self.look_at(after)
@@ -71,7 +68,6 @@ class Network(Player):
             if self.x[i] != 0:
                 add_scaled(e[i], self.x[i], self.dU_dz)
 
-    @unchecked
     def look_at(self, position: Position) -> None:
         """Make z = x @ W. A turn's moves differ in few inputs, so only those are worked through."""
         self.fill_inputs(position)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlteach.backgammon.board import Board, Dice, read_dice, shared_moves, written
-from rlteach.backgammon.rules import Moves, Position, points_won
+from rlteach.backgammon.rules import Moves, Position, copy, points_won
 from rlteach.compiler import run_compiled
 from rlteach.validation import number
 
@@ -48,7 +48,9 @@ class Player:
         roll = read_dice(dice)
         if board.points_won:
             return board
-        after = Board.of(run_compiled(_best_move, self, shared_moves(), board.position, *roll))
+        moves, position = shared_moves(), board.position.copy()
+        run_compiled(_make_best_move, self, moves, position, *roll, scratch=[moves])
+        after = Board.of(position)
         return board if after == board else after
 
     def value(self, after: Board) -> float:
@@ -101,8 +103,10 @@ def legal_choice(player: Any, board: Board, dice: Dice) -> Board:
     return after
 
 
-def _best_move(player: Player, moves: Moves, before: Position, die_1: int, die_2: int) -> Position:
-    return player.best_move(moves, before, die_1, die_2).copy()
+def _make_best_move(
+    player: Player, moves: Moves, position: Position, die_1: int, die_2: int
+) -> None:
+    copy(player.best_move(moves, position, die_1, die_2), position)
 
 
 def _value(player: Player, before: Position, after: Position) -> float:

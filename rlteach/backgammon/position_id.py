@@ -31,7 +31,7 @@ def read_id(text: str) -> Position:
     labelled, xgids = LABELLED.findall(text), XGID.findall(text)
     if len(set(labelled)) > 1 or len(set(xgids)) > 1:
         raise ValueError("This text has the IDs of several positions. Give one at a time.")
-    position = np.zeros((2, BAR + 1), dtype=np.int8)
+    position = np.zeros((2, BAR + 1), dtype=np.int64)
     if xgids:
         position[:, 1:] = _xgid_counts(*xgids[0])
     elif "XGID" in text and not labelled and len(text) > 14:

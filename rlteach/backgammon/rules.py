@@ -7,16 +7,14 @@ points from 1 to 24 and moves down them, with the bar above and the checkers bor
 import numpy as np
 from numpy.typing import NDArray
 
-from rlteach.compiler import unchecked
-
-Position = NDArray[np.int8]
+Position = NDArray[np.int64]
 
 MOVER, OPPONENT = 0, 1
 OFF, HOME, BAR = 0, 6, 25  # my point p is the opponent's point BAR − p
 CHECKERS = 15
 ROOM = 4096  # 15 checkers can share out up to four moves in 3,876 ways
 
-START: Position = np.zeros((2, BAR + 1), dtype=np.int8)
+START: Position = np.zeros((2, BAR + 1), dtype=np.int64)
 START[:, [24, 13, 8, 6]] = 2, 5, 3, 5
 START.flags.writeable = False
 
@@ -34,7 +32,6 @@ def opening_roll(rng: np.random.Generator) -> tuple[int, int]:
             return mine, theirs
 
 
-@unchecked
 def rearmost(position: Position, side: int) -> int:
     point = BAR
     while point > OFF and position[side, point] == 0:
@@ -56,7 +53,6 @@ def has_contact(position: Position) -> bool:
     return rearmost(position, MOVER) + rearmost(position, OPPONENT) > BAR
 
 
-@unchecked
 def can_move(position: Position, point: int, die: int, last: int) -> bool:
     """Whether a checker on `point` may play `die`, when the mover's rearmost is on `last`."""
     if position[MOVER, point] == 0 or (last == BAR and point != BAR):
@@ -66,7 +62,6 @@ def can_move(position: Position, point: int, die: int, last: int) -> bool:
     return last <= HOME and point in (die, last)
 
 
-@unchecked
 def move(position: Position, point: int, die: int) -> None:
     to = max(point - die, OFF)
     position[MOVER, point] -= 1
@@ -76,13 +71,11 @@ def move(position: Position, point: int, die: int) -> None:
         position[OPPONENT, BAR] += 1
 
 
-@unchecked
 def copy(position: Position, into: Position) -> None:
     for cell in range(2 * (BAR + 1)):
-        into.flat[cell] = position.flat[cell]
+        into.ravel()[cell] = position.ravel()[cell]
 
 
-@unchecked
 def change_sides(position: Position, into: Position) -> None:
     for point in range(BAR + 1):
         into[MOVER, point], into[OPPONENT, point] = (
@@ -95,7 +88,7 @@ class Moves:
     """Finds the positions that a roll can lead to, one die at a time."""
 
     def __init__(self) -> None:
-        self.positions: Position = np.empty((ROOM, 2, BAR + 1), dtype=np.int8)
+        self.positions: Position = np.empty((ROOM, 2, BAR + 1), dtype=np.int64)
         self.parent = np.empty(ROOM, dtype=np.int64)  # the position that each was reached from,
         self.moved_from = np.empty(ROOM, dtype=np.int64)  # by moving a checker from this point
         self.next_die = np.empty(ROOM, dtype=np.int64)
@@ -120,7 +113,6 @@ class Moves:
             end -= 1
         return first, end
 
-    @unchecked
     def play_a_die(self, i: int, both_dice: int) -> None:
         position, die = self.positions[i], self.next_die[i]
         last = rearmost(position, MOVER)
@@ -129,7 +121,6 @@ class Moves:
             if can_move(position, point, die, last):
                 move(self.add(position, i, point, both_dice - die), point, die)
 
-    @unchecked
     def add(self, position: Position, parent: int, moved_from: int, next_die: int) -> Position:
         n, self.n = self.n, self.n + 1
         self.parent[n], self.moved_from[n], self.next_die[n] = parent, moved_from, next_die

@@ -45,7 +45,10 @@ class Sample:
 def _one_game(game: Game, player: Player) -> Position:
     game.begin()
     after = game.position.copy()
-    turn, positions = compile_call(_take_turn, game, player, after), list[Position]()
+    turn, positions = (
+        compile_call(_take_turn, game, player, after, scratch=[game.moves]),
+        list[Position](),
+    )
     while not points_won(after):
         turn()
         positions.append(after.copy())

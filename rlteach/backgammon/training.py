@@ -56,7 +56,10 @@ def play_itself(network: Network, games: int, seed: int, lam: float, alpha: Step
     dice = np.random.PCG64([whole("The seed", seed, 0), 1])  # the 1 sets it apart from the weights
     rng = np.random.Generator(dice)
     learner = SelfPlay(network, trace_decay(lam), rng)
-    play, start = compile_call(SelfPlay.play_game, learner, 0.0), dice.state
+    play, start = (
+        compile_call(SelfPlay.play_game, learner, 0.0, scratch=[learner.game.moves]),
+        dice.state,
+    )
     describe = lambda: f"Self-play {progress_bars.bar((network.games - first) / games)}"  # noqa: E731
     with progress_bars.progress(describe) as tick:
         for block in range(first, first + games, CHECK_EVERY):

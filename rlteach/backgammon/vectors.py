@@ -5,8 +5,6 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from rlteach.compiler import unchecked
-
 # Single precision is plenty for a network, and twice as many numbers fit in an instruction.
 Singles = NDArray[np.float32]
 ZERO, ONE, TWO = np.float32(0), np.float32(1), np.float32(2)
@@ -27,15 +25,13 @@ def common_size(a: Singles, b: Singles) -> int:
     return a.size
 
 
-@unchecked
 def add_scaled(y: Singles, factor: float, x: Singles) -> None:
     """y += factor * x"""
     for i in range(common_size(y, x)):
-        y.flat[i] += np.float32(factor) * x.flat[i]
+        y.ravel()[i] += np.float32(factor) * x.ravel()[i]
 
 
-@unchecked
 def scale(y: Singles, factor: float) -> None:
     """y *= factor"""
     for i in range(y.size):
-        y.flat[i] *= np.float32(factor)
+        y.ravel()[i] *= np.float32(factor)

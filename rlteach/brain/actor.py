@@ -96,7 +96,14 @@ class Actor:
 
     def record(self, situation: Floats, intention: Floats, row: Floats) -> None:
         """In the order of SIZES."""
-        at, inside = 0, (self.matrisome.rate, self.pallidum.rate, self.thalamus.rate)
-        for rates in (situation, intention, *inside, self.motor.rate):
+        at, matrisome, pallidum = 0, self.matrisome.rate, self.pallidum.rate
+        for rates in (
+            situation,
+            intention,
+            matrisome,
+            pallidum,
+            self.thalamus.rate,
+            self.motor.rate,
+        ):
             for rate in rates:
                 row[at], at = rate, at + 1

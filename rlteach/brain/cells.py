@@ -48,7 +48,7 @@ class Delayed(Population):
     def __init__(self, tau: float, delay: float, dt: float, n: int = 1) -> None:
         super().__init__(tau, dt, n)
         self.on_the_way = np.zeros((n, round(delay / dt) + 1))
-        self.now = np.zeros(n, dtype=np.uint32)
+        self.now = np.zeros(n, dtype=np.int64)
 
     def __call__(self, drive: float, i: int = 0) -> float:
         self.on_the_way[i, self.now[i]] = drive

@@ -79,7 +79,7 @@ def condition(
     """
     timetable = Timetable(protocol, or_usual(circuit))
     session = _Session(timetable, np.random.default_rng(whole("The seed", seed, 0)))
-    run_trial = compile_call(_Session.run_trial, session, 0)
+    run_trial = compile_call(_Session.run_trial, session, 0, scratch=[session])
     for trial in progress_bars.counted(len(timetable.trials), "Trials"):
         run_trial(trial)
     rates = {name: session.rates[:, :, i] for i, name in enumerate(NAMES)}

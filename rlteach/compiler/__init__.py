@@ -1,21 +1,22 @@
-"""Run ordinary Python functions and objects as machine code. See docs/compiler.md.
+"""Run ordinary Python functions and objects as machine code, with Python's meaning.
 
-No algorithm imports Numba. `Program(function, *arguments)` finds the code that a call can reach,
-and `Program.build()` compiles it.
+`program.py` finds all that a call can reach, `build.py` hands it to Numba, and `calls.py` runs it.
+Only the operations that `library.py` and `guards.py` list are compiled. See docs/compiler.md.
 """
 
-from rlteach.compiler.calls import compile_call, run_compiled
-from rlteach.compiler.layout import Packed, WrongLayout
+from rlteach.compiler.calls import Call, Packer, compile_call, program_for, run_compiled
+from rlteach.compiler.errors import Mismatch, NeedsPython
+from rlteach.compiler.nodes import is_ours
 from rlteach.compiler.program import Program
-from rlteach.compiler.sources import compiled_as, not_inlined, unchecked
 
 __all__ = [
-    "Packed",
+    "Call",
+    "Mismatch",
+    "NeedsPython",
+    "Packer",
     "Program",
-    "WrongLayout",
     "compile_call",
-    "compiled_as",
-    "not_inlined",
+    "is_ours",
+    "program_for",
     "run_compiled",
-    "unchecked",
 ]

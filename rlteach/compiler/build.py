@@ -1,86 +1,197 @@
-"""Hand a program to Numba."""
+# mypy: allow-subclassing-any, allow-untyped-decorators
+"""Hand a program to Numba. This follows "Customizing the Compiler" in its manual.
 
+All the functions go into one library, so that LLVM inlines and optimises the program once.
+"""
+
+import re
 from collections.abc import Callable
-from types import CellType, FunctionType
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
 
 import numba
-import numpy as np
+from numba import types
+from numba.core import compiler, typed_passes, untyped_passes
+from numba.core.compiler_machinery import PassManager, register_pass
 
-from rlteach.compiler import numba_objects
-from rlteach.compiler.layout import ArrayKind, Kind, Layout
-from rlteach.compiler.linking import PartCompiler, WholeCompiler
-from rlteach.compiler.sources import options_of
+from rlteach.compiler import stand_ins
+from rlteach.compiler.bytecode import mentions
+from rlteach.compiler.errors import Line, NeedsPython
+from rlteach.compiler.guards import GuardedLower
+from rlteach.compiler.nodes import Node, Object, Tuple
+from rlteach.compiler.numba_types import ROW, UNLISTED, Known, Unsupported, letter
+from rlteach.compiler.program import Program
+from rlteach.compiler.rewriting import raiser, translate
 
-if TYPE_CHECKING:
-    from rlteach.compiler.program import Program
-
-# Bounds checks make an indexing slip an IndexError, where it would otherwise corrupt memory.
-OPTIONS = {"boundscheck": True, "no_cfunc_wrapper": True, "pipeline_class": WholeCompiler}
-INNER_OPTIONS = OPTIONS | {
-    "pipeline_class": PartCompiler,
-    "forceinline": True,
-    "no_cpython_wrapper": True,
-}
+LONGEST_INLINED = 400  # statements; LLVM decides about longer functions
 
 
-def build(program: "Program") -> Callable[..., Any] | Exception:
-    """The compiled entry point, or the reason why there is none."""
+@dataclass(eq=False)
+class Part:
+    """One function, compiled for one list of argument types."""
+
+    build: "Build"
+    function: Node
+    signature: Any = None
+    fndesc: Any = None
+    has_loops: bool = False
+
+    @property
+    def is_stand_in(self) -> bool:
+        return bool(self.function.kind.co_filename == stand_ins.__file__)
+
+    @property
+    def is_outermost(self) -> bool:
+        return self.function.kind is _call.__code__
+
+    def line(self, loc: Any) -> Line:
+        code = self.function.kind
+        return Line(code, getattr(loc, "line", None) or code.co_firstlineno)
+
+
+class Build:
+    def __init__(self, state: Any) -> None:
+        self.state, self.row_size = state, 0
+        self.parts: dict[Any, Part] = {}
+        self.mixes_ints_and_floats = False
+        self.array_in_doubt: Line | None = None  # where an array's dtype would depend on which
+
+    def part(self, function: Node, args: tuple[Any, ...], names: tuple[str, ...]) -> Part:
+        if (key := (function, args, names)) not in self.parts:
+            open_parts = [x for x in self.parts.values() if x.signature is None]
+            if any(x.function is function for x in open_parts):
+                raise Unsupported("calls a function from within itself. Write a loop.")
+            part = self.parts[key] = Part(self, function)
+            try:
+                self._compile(part, args, names)
+            except BaseException:
+                del self.parts[key]
+                raise
+        return self.parts[key]
+
+    def _compile(self, part: Part, args: tuple[Any, ...], names: tuple[str, ...]) -> None:
+        state, flags = self.state, self.state.flags.copy()
+        flags.no_compile = flags.no_cpython_wrapper = True
+        try:
+            returns = mentions(part.function.kind).returns
+            func_ir = translate(part.function, args, names) if returns else raiser(len(args))
+        except (Unsupported, NeedsPython):  # the first is a fault in the call, not in the function
+            raise
+        except Exception as error:  # Numba refuses code with many kinds of exception
+            raise _explained(error, part) from error
+        length = sum(len(block.body) for block in func_ir.blocks.values())
+        flags.forceinline = length < LONGEST_INLINED and not part.is_outermost
+        contexts = state.typingctx, state.targetctx, state.library
+        pipeline = PartCompiler(*contexts, (*args, ROW), None, flags, {})
+        pipeline.state.metadata["part"] = part
+        try:
+            result = pipeline.compile_ir(func_ir)
+        except Exception as error:
+            if part.is_stand_in:  # so it is the caller's line that is named
+                raise Unsupported(UNLISTED) from error
+            if isinstance(error, NeedsPython):
+                raise
+            raise _explained(error, part) from error
+        part.signature, part.fndesc = result.signature, result.fndesc
+
+
+def _explained(error: Any, part: Part) -> NeedsPython:
+    if ours := re.search("«(.*)»", str(error)):
+        reason = ours[1]
+    elif "unify" in str(error):
+        reason = "gives a variable two kinds of value. Keep one kind of thing in each."
+    else:
+        reason = UNLISTED
+    return part.line(getattr(error, "loc", None)).explain(reason)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class GuardedLowering(typed_passes.NativeLowering):
+    _name = "rlteach_guarded_lowering"
+    lowering_class = GuardedLower
+
+
+class PartCompiler(compiler.CompilerBase):
+    """Numba's passes, without those that rewrite the code to make it quicker."""
+
+    def define_pipelines(self) -> list[Any]:
+        passes = PassManager("rlteach")
+        for step in (
+            untyped_passes.IRProcessing,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.IRLegalization,
+            GuardedLowering,
+            typed_passes.NoPythonBackend,
+        ):
+            passes.add_pass(step)
+        passes.finalize()
+        return [passes]
+
+
+class EntryCompiler(compiler.Compiler):
+    """Compiles the one function that Python calls, and with it the whole program."""
+
+    def compile_extra(self, entry: Any) -> Any:
+        self.state.library = self.state.targetctx.codegen().create_library(entry.__qualname__)
+        self.state.library.enable_object_caching()
+        Known.build = Build(self.state)  # Numba compiles one thing at a time
+        return super().compile_extra(entry)
+
+
+def _call(call: Any) -> Any:
+    return call.function(*call.arguments)
+
+
+def _entry(row: Any) -> Any:
+    return run(row)  # type: ignore[name-defined]  # noqa: F821
+
+
+def build(program: Program) -> Callable[..., Any]:
+    @numba.extending.intrinsic
+    def run(typing_context: Any, row: Any) -> Any:
+        whole = _whole(program)
+
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            library = whole.build.state.library
+            for part in whole.build.parts.values():
+                if part is not whole:  # so that no copy is kept after inlining
+                    library.get_function(part.fndesc.mangled_name).linkage = "internal"
+            return context.call_internal(builder, whole.fndesc, whole.signature, [args[0], args[0]])
+
+        return whole.signature.return_type(row), emit
+
+    # Numba names its cache files after the function, so each fingerprint gets files of its own.
+    entry = FunctionType(_entry.__code__, {"run": run, "__name__": __name__})
+    entry.__qualname__ = f"entry_{program.fingerprint}"
+    options = {"boundscheck": True, "no_cfunc_wrapper": True, "pipeline_class": EntryCompiler}
+    dispatcher = numba.njit(entry, nogil=True, cache=program.is_ours, **options)
     try:
-        entry = _dispatchers(program)
-        signature = tuple(_numba_type(kind, program) for kind in program.kinds)
-        compiled: Callable[..., Any] = entry.compile(signature)
+        compiled: Callable[..., Any] = dispatcher.compile((ROW,))
+    except NeedsPython:
+        raise
     except Exception as error:  # Numba refuses code with many kinds of exception
-        return error
+        raise NeedsPython(f"Numba could not compile it: {str(error).strip()[:300]}") from error
     return compiled
 
 
-def _dispatchers(program: "Program") -> Any:
-    """Give Numba copies of the functions that see only each other. The originals stay Python."""
-    copies = {function: _blank_copy(function) for function in program.functions}
-    jitted = {f: numba.njit(copy, **INNER_OPTIONS | options_of(f)) for f, copy in copies.items()}
-    for function, values in program.functions.items():
-        copy = copies[function]
-        cells = dict(zip(copy.__code__.co_freevars, copy.__closure__ or (), strict=True))
-        for name, value in values.items():
-            if isinstance(value, FunctionType):
-                value = jitted.get(value, value)
-            if name in cells:
-                cells[name].cell_contents = value
-            else:
-                copy.__globals__[name] = value
-    for layout in program.layouts:
-        numba_objects.MEMBERS[_type_name(layout, program)] = numba_objects.Members(
-            fields={name: _numba_type(kind, program) for name, kind in layout.fields.items()},
-            offsets=layout.offsets,
-            assigned=layout.assigned,
-            methods={name: jitted[f] for name, f in layout.methods.items()},
-            functions={name: jitted[f] for name, f in layout.functions.items()},
+def _whole(program: Program) -> Part:
+    function, *arguments = program.root.members.values()
+    call = Node(
+        Object(object), members={"function": function, "arguments": Node(Tuple(len(arguments)))}
+    )
+    call.members["arguments"].members = {str(i): node for i, node in enumerate(arguments)}
+    Known.build.row_size = program.size
+    whole: Part = Known.build.part(Node(_call.__code__), (Known(call),), ())
+    result = whole.signature.return_type
+    if not all(
+        letter(x) in "bifn" for x in (result if isinstance(result, types.BaseTuple) else [result])
+    ):
+        raise NeedsPython("it returns something other than numbers.")
+    if whole.build.mixes_ints_and_floats and whole.build.array_in_doubt:
+        raise whole.build.array_in_doubt.explain(
+            "makes an array that may be of ints. Use float() on its numbers."
         )
-    # Numba names its cache files after the function, so each fingerprint gets files of its own.
-    entry = copies[program.entry]
-    entry.__qualname__ = f"{entry.__name__}_{program.fingerprint}"
-    return numba.njit(entry, nogil=True, cache=program.is_ours, **OPTIONS)
-
-
-def _blank_copy(function: FunctionType) -> FunctionType:
-    cells = tuple(CellType() for _ in function.__code__.co_freevars)
-    namespace = {"__name__": __name__}
-    copy = FunctionType(function.__code__, namespace, None, function.__defaults__, cells)
-    copy.__kwdefaults__ = function.__kwdefaults__
-    return copy
-
-
-def _type_name(layout: Layout, program: "Program") -> str:
-    return f"object{program.layouts.index(layout)}_{program.fingerprint}"
-
-
-def _numba_type(kind: Kind, program: "Program") -> Any:
-    if isinstance(kind, Layout):
-        return numba_objects.Instance(_type_name(kind, program))
-    if isinstance(kind, ArrayKind):
-        element = numba.from_dtype(kind.dtype)
-        return numba.types.Array(element, kind.ndim, "C", readonly=not kind.writeable)
-    if kind is np.random.Generator:
-        return numba.typeof(np.random.default_rng(0))
-    return {float: numba.float64, int: numba.int64, bool: numba.boolean}[kind]
+    return whole

@@ -1,203 +1,316 @@
 """Find everything that a call can reach, and name it by its content.
 
-Numba freezes the globals that a function reads, and its cache watches one file only. So compiled
-code is filed under a fingerprint of every function and value within reach. After any edit the
-fingerprint differs, and old code cannot be picked up.
+Compiled code is filed under a fingerprint of every function within reach, and of the kind of every
+value. After any edit the fingerprint differs, so old code is never picked up.
 """
 
-import math
+import struct
 import threading
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
-from functools import cache
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache, partial
+from operator import attrgetter, itemgetter
 from pathlib import Path
-from types import BuiltinFunctionType, FunctionType, ModuleType
-from typing import Any, cast
+from types import FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlteach.compiler.layout import NUMBERS, Layout, Packed, kind_of
-from rlteach.compiler.sources import digest, options_of, outside_values, read, without_super
-from rlteach.interrupts import start, wait_for
+from rlteach.compiler.bytecode import digest, mentions
+from rlteach.compiler.errors import Line, NeedsPython
+from rlteach.compiler.nodes import (
+    HEADER,
+    LINES_PER_FUNCTION,
+    NUMBERS,
+    Array,
+    Constant,
+    Node,
+    Object,
+    PythonOnly,
+    Tuple,
+    is_ours,
+    kind_of,
+)
 
-PYTHON_ONLY = object()  # stands in for a value that compiled code must not use
-LIBRARIES = {"builtins", "math", "numpy"}
 PAUSE_SECONDS = 0.3
-_builds: dict[str, Future[Callable[..., Any] | Exception]] = {}
+ABSENT = (AttributeError, LookupError, ValueError)  # the last is from an empty closure cell
+_builds: dict[str, Future[Callable[..., Any]]] = {}
 _starting = threading.Lock()
 
 
-class Program:
-    """A function, with the methods, helpers and constants that it reaches from these arguments.
+class Edge(NamedTuple):
+    """`get` takes the parent's value and gives the child's."""
 
-    An argument is a number, an array, or an object whose fields are such things.
-    """
+    parent: int
+    name: str
+    get: Callable[[Any], Any]
+    child: Node
+
+
+class Program:
+    """The call `function(*arguments)`, as a graph of nodes that begins at `root`."""
 
     def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
-        assert isinstance(function, FunctionType)
-        self.entry = function
-        self.functions: dict[FunctionType, dict[str, Any]] = {}  # each with the values it reads
-        self._methods: dict[tuple[type, FunctionType], FunctionType] = {}
-        self._names, self._assigned = {"__call__"}, set[str]()
-        self._lookups: list[tuple[Mapping[str, Any], str, Any]] = []
-        self._add(function)
-        known = 0
-        while known < len(self.functions):  # a method just found may mention more fields
-            known = len(self.functions)
-            self._layouts: dict[int, Layout] = {}
-            self.kinds = [kind_of(a) or self._layout(a) for a in arguments]
-        self.layouts = list(self._layouts.values())
-        self._codes = [(f, f.__code__) for f in self.functions]
-        for layout in self.layouts:
-            for namespace in map(vars, layout.cls.__mro__[:-1]):
-                self._lookups += [(namespace, name, namespace.get(name)) for name in layout.methods]
-        self.fingerprint = digest(repr((_compiler_version(), self._description())))
-
-    @property
-    def is_ours(self) -> bool:
-        """True if none of the code is a learner's."""
-        return all(str(f.__module__).startswith("rlteach.") for f in self.functions)
+        self.root = Node(Tuple(1 + len(arguments)), 0)
+        self.nodes, self.objects = [self.root], list[Node]()
+        self.edges, self.aliases = list[Edge](), list[Edge]()  # the first way to a node, and others
+        self._values: list[Any] = [(function, *arguments)]
+        self._known: dict[int, Node] = {}
+        self._attributes, self._assigned = {"__call__"}, set[str]()
+        self._add_items(self.root)
+        self._add_attributes()
+        self._place_words()
+        self.is_ours = all(node.ours for node in self.nodes)
+        self.reaches_outside = self._reaches_outside()
+        self.fingerprint = digest(repr((_compiler_version(), list(map(_describe, self.nodes)))))
+        classes = {cls for x in self.objects for cls in x.kind.cls.__mro__[:-1]}
+        self._classes = [(vars(cls), dict(vars(cls))) for cls in classes]
+        del self._values, self._known
 
     @property
     def is_built(self) -> bool:
         return self.fingerprint in _builds and _builds[self.fingerprint].done()
 
     def is_current(self) -> bool:
-        """False if a method, a function or a constant that was read has since been replaced."""
-        return all(f.__code__ is code for f, code in self._codes) and all(
-            namespace.get(name) is value for namespace, name, value in self._lookups
+        """False once any of its classes has been altered."""
+        return all(
+            len(now) == len(then) and all(now.get(name) is x for name, x in then.items())
+            for now, then in self._classes
         )
 
     def build(self) -> Callable[..., Any]:
-        """The compiled function, which takes the address of a `Packed` in place of each object."""
-        building = self._building()
-        result = building.result() if building.done() else wait_for([building])[0]
-        if isinstance(result, Exception):
-            raise result.with_traceback(None)
-        return result
+        """The compiled function, which takes the address of a row. It may raise NeedsPython."""
+        if isinstance(refusal := self._building().exception(), NeedsPython):
+            raise NeedsPython(*refusal.args)
+        return self._building().result()
 
     def build_soon(self) -> None:
-        """Compile once the work in hand has had a moment to finish, while its user reads."""
-        threading.Timer(PAUSE_SECONDS, lambda: self._building().result()).start()
+        """Compile in the background, once the work in hand has had a moment to finish."""
+        timer = threading.Timer(PAUSE_SECONDS, self._building)
+        timer.daemon = True
+        timer.start()
 
-    def _building(self) -> Future[Callable[..., Any] | Exception]:
-        def build() -> Callable[..., Any] | Exception:
+    def line(self, word: int) -> Line | None:
+        """The learner's line that compiled code noted as it stopped."""
+        index, below_def = divmod(word, LINES_PER_FUNCTION)
+        code = self.nodes[index].kind
+        return Line(code, code.co_firstlineno + below_def) if word else None
+
+    def _building(self) -> Future[Callable[..., Any]]:
+        def build() -> Callable[..., Any]:
             from rlteach.compiler.build import build  # Numba takes half a second to import
 
             return build(self)
 
         with _starting:
-            if self.fingerprint not in _builds:
-                _builds[self.fingerprint] = start(build)
+            if self.fingerprint not in _builds:  # on another thread, which no interrupt reaches
+                compiler = ThreadPoolExecutor(1)
+                _builds[self.fingerprint] = compiler.submit(build)
+                compiler.shutdown(wait=False)
         return _builds[self.fingerprint]
 
-    def pack(self, position: int, value: Any, known: dict[int, Packed] | None = None) -> Packed:
-        """Prepare an object to be the argument at `position`."""
-        layout = self.kinds[position]
-        assert isinstance(layout, Layout)
-        return Packed(layout, value, {} if known is None else known)
+    def _add(
+        self, parent: Node, name: str, get: Callable[[Any], Any], kind: Any = None
+    ) -> Node | None:
+        if name in parent.members:
+            return parent.members[name]
+        try:
+            value = get(self._values[parent.index])
+        except ABSENT:
+            return None
+        node = self._known.get(id(value)) or Node(kind or kind_of(value))
+        parent.members[name] = node
+        if node.index >= 0:
+            self.aliases.append(Edge(parent.index, name, get, node))
+        elif not isinstance(node.kind, PythonOnly):
+            self.edges.append(Edge(parent.index, name, get, node))
+            self._explore(node, value)
+        return node
 
-    def _add(self, function: FunctionType) -> FunctionType:
-        function = cast(FunctionType, vars(function).get("compiled_as", function))
-        if function not in self.functions:
-            reading = read(function.__code__)
-            self._names |= reading.names
-            self._assigned |= reading.assigned
-            # Compiled output would look different, and appear twice if a run were repeated.
-            values = self.functions[function] = {"print": PYTHON_ONLY}
-            for name, value in outside_values(function):
-                self._lookups.append((function.__globals__, name, function.__globals__.get(name)))
-                # Numba's np.random is a generator of its own, which would not follow the seed.
-                values[name] = PYTHON_ONLY if name in reading.drawn_from else self._constant(value)
-        return function
+    def _explore(self, node: Node, value: Any) -> None:
+        node.index = len(self.nodes)
+        self.nodes.append(node)
+        self._values.append(value)
+        if node.is_function or isinstance(node.kind, Object):
+            self._known[id(value)] = node  # two names for one object must go on sharing it
+        if node.is_function:
+            self._add_outside_values(node, value)
+        elif isinstance(node.kind, Object):
+            self.objects.append(node)
+        elif isinstance(node.kind, Tuple):
+            self._add_items(node)
+        elif node.kind is MethodType:
+            self._add(node, "function", attrgetter("__func__"))
+            self._add(node, "self", attrgetter("__self__"))
 
-    def _constant(self, value: Any) -> Any:
-        """What compiled code gets for a global: the value, if freezing it is safe."""
-        if isinstance(value, np.ndarray) and _is_data(value):
-            return value.copy()  # Numba would point into a large array, and see later edits
-        if value is math or value is np or _is_data(value) or isinstance(value, np.ufunc):
-            return value
-        if isinstance(value, type) and issubclass(value, Exception):
-            return value
-        if callable(value) and getattr(value, "__module__", None) in LIBRARIES:
-            owner = value.__self__ if isinstance(value, BuiltinFunctionType) else None
-            return value if value is not print and owner in (None, math) else PYTHON_ONLY
-        return self._add(value) if isinstance(value, FunctionType) else PYTHON_ONLY
+    def _add_method(self, owner: Node, name: str, get: Callable[[Any], Any], kind: type) -> None:
+        """`get` gives the plain function, which is quicker to check than a method bound anew."""
+        if name not in owner.members:
+            function = self._add(owner, f"{name} unbound", get)
+            assert function
+            owner.members[name] = Node(kind, members={"function": function, "self": owner})
 
-    def _layout(self, value: Any, within: tuple[int, ...] = ()) -> Layout:
-        if id(value) in self._layouts:
-            return self._layouts[id(value)]
-        layout, own = Layout(type(value)), vars(value)
-        within = (*within, id(value))
-        for name in sorted(self._names & own.keys()):
-            part = own[name]
-            if kind := kind_of(part):
-                layout.fields[name] = kind
-            elif isinstance(part, FunctionType):
-                layout.functions[name] = self._add(part)
-            elif _is_plain_object(part) and id(part) not in within:
-                layout.fields[name] = self._layout(part, within)
-        inherited = {k: v for cls in layout.cls.__mro__[-2::-1] for k, v in vars(cls).items()}
-        for name in sorted(self._names & inherited.keys() - own.keys()):
-            self._add_from_class(layout, name, inherited[name])
-        # Sorted, so that a number compiles alike whether the class or the object holds it.
-        layout.fields = dict(sorted(layout.fields.items()))
-        numbers = [name for name, kind in layout.fields.items() if kind in (float, int, bool)]
-        layout.assigned = [name for name in numbers if name in self._assigned]
-        self._layouts[id(value)] = layout
-        return layout
+    def _add_items(self, node: Node) -> None:
+        for i in range(node.kind.length):
+            self._add(node, str(i), itemgetter(i))
 
-    def _add_from_class(self, layout: Layout, name: str, part: Any) -> None:
-        if isinstance(part, FunctionType):
-            if (layout.cls, part) not in self._methods:
-                self._methods[layout.cls, part] = self._add(without_super(part, layout.cls))
-            layout.methods[name] = self._methods[layout.cls, part]
-        elif isinstance(part, staticmethod) and isinstance(part.__func__, FunctionType):
-            layout.functions[name] = self._add(part.__func__)
-        elif type(part) in NUMBERS:
-            layout.fields[name] = NUMBERS[type(part)]
+    def _add_outside_values(self, node: Node, function: FunctionType) -> None:
+        code, node.ours = function.__code__, is_ours(function)
+        mentioned = mentions(code)
+        if not mentioned.returns:  # it only raises, which is left to Python
+            return
+        self._attributes |= mentioned.attributes
+        self._assigned |= mentioned.assigned
+        for name, *dotted in sorted(mentioned.outside):
+            if name in code.co_freevars:
+                found = self._add(node, name, partial(_cell, code.co_freevars.index(name)))
+            else:
+                # A learner's numbers are data, so that a slider can change them with no compiling.
+                value = function.__globals__.get(name)
+                frozen = node.ours and type(value) in (*NUMBERS, np.float32)
+                found = self._add(node, name, partial(_global, name), frozen and Constant(value))
+            while found and found.kind is ModuleType and dotted:
+                found = self._add(found, dotted[0], attrgetter(dotted.pop(0)))
+        for i in range(-len(function.__defaults__ or ()), 0):
+            self._add(
+                node, f"default {code.co_varnames[code.co_argcount + i]}", partial(_default, i)
+            )
+        for name in function.__kwdefaults__ or ():
+            self._add(node, f"default {name}", partial(_keyword_default, name))
 
-    def _description(self) -> list[Any]:
-        numbers = {id(x): i for i, x in enumerate([*self.functions, *self.layouts])}
+    def _add_attributes(self) -> None:
+        """Any object is taken to need every attribute that any function mentions."""
+        tried: dict[Node, set[str]] = {}
+        known = 0
+        while known < len(self.nodes):
+            known = len(self.nodes)
+            for node in self.objects:
+                for name in sorted(self._attributes - tried.setdefault(node, set())):
+                    tried[node].add(name)
+                    self._add_attribute(node, name)
+            for method in [x for x in self.nodes if x.is_function and "super" in x.members]:
+                self._add_inherited(method)
 
-        def name(value: Any) -> Any:
-            if id(value) in numbers:
-                return [numbers[id(value)]]
-            if isinstance(value, np.ndarray):
-                return str(value.dtype), value.shape, digest(value.tobytes())
-            if isinstance(value, tuple):
-                return type(value).__name__, getattr(value, "_fields", ()), *map(name, value)
-            if isinstance(value, dict):
-                return {key: name(part) for key, part in value.items()}
-            if hasattr(value, "__name__"):
-                return getattr(value, "__module__", None), value.__name__
-            return ... if value is PYTHON_ONLY else value
+    def _add_attribute(self, node: Node, name: str) -> None:
+        value = self._values[node.index]
+        in_class = _class_attribute(type(value).__mro__, name)
+        if type(in_class) is property:
+            self._add_method(node, name, attrgetter(f"__class__.{name}.fget"), property)
+        elif isinstance(vars(value).get(name, in_class), tuple):
+            node.members[name] = Node(PythonOnly("a tuple", "Give each number a name of its own."))
+        elif _is_descriptor(in_class):
+            node.members[name] = Node(
+                PythonOnly("a descriptor", "Use a plain attribute or method.")
+            )
+        elif isinstance(in_class, FunctionType) and name not in vars(value):
+            self._add_method(node, name, attrgetter(f"{name}.__func__"), MethodType)
+        elif name in vars(value) or in_class is not ABSENT:
+            self._add(node, name, attrgetter(name))
 
-        return [
-            *(
-                (read(f.__code__).digest, name(values), name(f.__defaults__), f.__kwdefaults__)
-                for f, values in self.functions.items()
-            ),
-            [options_of(f) for f in self.functions],
-            *(name((x.fields, x.methods, x.functions)) for x in self.layouts),
-            *map(name, self.kinds),
+    def _add_inherited(self, method: Node) -> None:
+        """What `super().name` means in this method, for each object that may be its `self`."""
+        if "__class__" not in method.members:
+            return
+        cls = self._values[method.members["__class__"].index]
+        for node in self.objects:
+            if cls in (mro := node.kind.cls.__mro__):
+                for name in sorted(mentions(method.kind).attributes):
+                    if isinstance(_class_attribute(mro[mro.index(cls) + 1 :], name), FunctionType):
+                        inherited = f"{name} above {method.index}"
+                        self._add_method(node, inherited, partial(_above, cls, name), MethodType)
+
+    def _reaches_outside(self) -> bool:
+        """Whether it can alter something that is not its arguments' own, such as a global array."""
+        outside = set[int]()
+        for parent, name, _, node in self.edges:
+            owner = self.nodes[parent]
+            in_class = isinstance(owner.kind, Object) and name not in vars(self._values[parent])
+            if parent in outside or owner.is_function or in_class:
+                outside.add(node.index)
+                if node.is_changeable or (node.assigned and parent in outside):
+                    return True
+        return any(
+            self.nodes[x.parent].is_function and x.child in self.objects for x in self.aliases
+        )
+
+    def _place_words(self) -> None:
+        for parent, name, _, node in self.edges:
+            owner = self.nodes[parent].kind
+            node.assigned = (
+                node.kind in (float, int, bool)
+                and name in self._assigned
+                and isinstance(owner, Object)
+                and _class_attribute(owner.cls.__mro__[:-1], "__setattr__") is ABSENT
+            )
+        codes = "q" * HEADER
+        for node in self.nodes:
+            node.offset, codes = len(codes), codes + node.words
+        self.size, self.layout = len(codes), struct.Struct(codes)
+        # The package's own globals hold still during a piece of work, so one look at them will do.
+        steady = {
+            x.index
+            for x in self.nodes
+            if x.is_function
+            and x.ours
+            and not x.members.keys() & set(x.kind.co_freevars) - {"__class__"}
+        }
+        for parent, _, _, node in self.edges:
+            if parent in steady and node.kind is ModuleType:
+                steady.add(node.index)
+        self.varying = [
+            [x for x in xs if x.parent not in steady] for xs in (self.edges, self.aliases)
         ]
+        self.assigned = [edge for edge in self.edges if edge.child.assigned]
+        self.changeable = [(x.parent, x.child.index) for x in self.edges if x.child.is_changeable]
 
 
-def _is_data(value: Any) -> bool:
-    if isinstance(value, tuple):
-        return all(_is_data(part) and not isinstance(part, np.ndarray) for part in value)
-    if isinstance(value, np.ndarray):
-        return kind_of(value) is not None
-    return value is None or type(value) in (*NUMBERS, np.float32, str)
+def _cell(i: int, function: Any) -> Any:
+    return function.__closure__[i].cell_contents
 
 
-def _is_plain_object(value: Any) -> bool:
-    return hasattr(value, "__dict__") and not isinstance(value, type | ModuleType | np.ndarray)
+def _global(name: str, function: Any) -> Any:
+    names = function.__globals__
+    return names[name] if name in names else function.__builtins__[name]
+
+
+def _default(i: int, function: Any) -> Any:
+    return (function.__defaults__ or ())[i]
+
+
+def _keyword_default(name: str, function: Any) -> Any:
+    return (function.__kwdefaults__ or {})[name]
+
+
+def _above(cls: Any, name: str, value: Any) -> Any:
+    return getattr(super(cls, value), name).__func__
+
+
+def _class_attribute(classes: tuple[type, ...], name: str) -> Any:
+    for cls in classes:
+        if name in vars(cls):
+            return vars(cls)[name]
+    return ABSENT
+
+
+def _is_descriptor(value: Any) -> bool:
+    """Whether looking it up would run code that the compiler cannot see."""
+    return hasattr(value, "__get__") and type(value) not in (FunctionType, staticmethod)
+
+
+def _describe(node: Node) -> Any:
+    kind = node.kind
+    if node.is_function:
+        kind = mentions(kind).digest
+    elif isinstance(kind, Constant) and callable(kind.value):
+        kind = getattr(kind.value, "__module__", None), kind.value.__name__
+    elif isinstance(kind, Object):
+        kind = "object"
+    usable = {name: x for name, x in node.members.items() if not isinstance(x.kind, PythonOnly)}
+    members = sorted((name, x.index, x.kind is property) for name, x in usable.items())
+    return kind if isinstance(kind, Array) else repr(kind), node.assigned, node.ours, members
 
 
 @cache
 def _compiler_version() -> str:
-    return digest(
-        b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
-    )
+    files = sorted(Path(__file__).parent.glob("*.py"))
+    return digest("".join(file.read_text(encoding="utf-8") for file in files))

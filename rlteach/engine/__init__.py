@@ -1,1 +1,1 @@
-"""The one episode loop, run over many seeds, and what it records."""
+"""Runs the episode loop over many seeds, and records what happens."""

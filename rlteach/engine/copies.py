@@ -1,77 +1,99 @@
-"""Give each run its own agent and its own random numbers."""
+"""Give each run its own agent, its own world and its own random numbers."""
 
 import copy
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.random.bit_generator import ISeedSequence
 
-from rlteach.algorithms.base import Agent, PassiveAgent
-from rlteach.algorithms.exploration import EpsilonGreedy, Greedy, Optimistic, Softmax
-from rlteach.algorithms.features import FeatureTable
-from rlteach.algorithms.schedules import Schedule
-from rlteach.worlds.policies import Policy
+from rlteach.algorithms.base import Agent
+from rlteach.engine.cloning import Cloner
+from rlteach.engine.hooks import are_ours, require_agent
 from rlteach.worlds.world import World
 
 
-class _ReadySeed(ISeedSequence):
-    """Seed words that were worked out for all runs at once, which is ten times quicker."""
+class Experience(NamedTuple):
+    """What the engine notes on an agent that has been started."""
 
-    def __init__(self, words: Any) -> None:
-        self.words = words
+    world: World
+    episodes: int
+    gamma_was_given: bool
 
-    def generate_state(self, n_words: int, dtype: Any = np.uint64) -> Any:
-        return self.words[:n_words]
+
+def experience(agent: Agent) -> Experience | None:
+    found: Experience | None = vars(agent).get("_experience")
+    return found
 
 
 class Copies:
-    """Makes the agent of any run, the same every time. The original is never changed."""
+    """Makes the agent of any run. The originals are never changed.
 
-    def __init__(self, world: World, agent: Agent, runs: int, seed: int) -> None:
-        _require_agent(agent)
-        self.world = world
-        copied: dict[int, Any] = {}
-        self.original = original = copy.deepcopy(agent, copied)
-        original.n_states, original.n_actions = world.n_states, world.n_actions
-        original.gamma = world.gamma
-        vars(original).pop("rng", None)
-        original.prepare(world)
-        parts = {id(x): x for x in (*copied.values(), *vars(original).values())}
-        self.schedules = [x for x in parts.values() if isinstance(x, Schedule)]
-        # Runs share what none of them changes.
-        read_only = filter(_is_read_only, vars(original).values())
-        self.shared = {id(x): x for x in (*self.schedules, *read_only)}
-        self._own = {
-            name: value for name, value in vars(original).items() if id(value) not in self.shared
-        }
-        self._seeds = (
-            np.random.SeedSequence(seed).generate_state(4 * runs, np.uint64).reshape(-1, 4)
-        )
-        self.is_ours = type(agent).__module__.startswith("rlteach.")
-        # With nothing of a learner's inside it either, a run can be repeated with no side effects.
-        self.is_wholly_ours = self.is_ours and not self._own
+    There is one original for all the runs, or a trained one for each. With no `seed`, an agent that
+    has a run to itself goes on with its own random numbers.
+    """
 
-    def fresh(self, run: int) -> Agent:
-        agent = object.__new__(type(self.original))
-        vars(agent).update(vars(self.original))
-        if self._own:
-            memo = {**self.shared, id(self.original): agent}
-            vars(agent).update(copy.deepcopy(self._own, memo))
-        seed: Any = _ReadySeed(self._seeds[run])
-        agent.rng = np.random.Generator(np.random.SFC64(seed))
-        if not self.is_ours:
-            self.seed_global_generators(run, 0)
-        agent.start(self.world)
-        return agent
+    def __init__(
+        self, world: World, originals: Sequence[Agent], runs: int, seed: int | None
+    ) -> None:
+        require_agent(originals[0])
+        self.originals, self.seed = originals, seed or 0
+        self.are_trained = experience(originals[0]) is not None
+        self._keep_generators = self.are_trained and seed is None and len(originals) == runs
+        self.world = world.discounted(_gamma_of(originals[0], world))
+        self._first = self._prepared(originals[0])
+        self.start_is_ours = self.are_trained or are_ours(originals[0], "start", "start_estimates")
+        self._waiting = {0: self._make(0)}
+        if (gamma := self._waiting[0][0].gamma) != self.world.gamma:  # its `start` has set one
+            self.world = world.discounted(gamma)
+            self._first = self._prepared(originals[0])
+            self._waiting = {0: self._make(0)}
+        self.sample = self._waiting[0][0]
 
-    def seed_global_generators(self, run: int, phase: int) -> None:
+    def take(self, run: int) -> tuple[Agent, World]:
+        """The started agent of a run, and the world that it lives in."""
+        return self._waiting.pop(run, None) or self._make(run)
+
+    def _prepared(self, original: Agent) -> Cloner:
+        past, world = experience(original), self.world
+        if past:
+            _require_same_problem(past.world, world, original)
+        agent = Cloner(original, past and past.world).clone(world)
+        given = not hasattr(agent, "gamma") or _takes_worlds_gamma(original)
+        if given:
+            agent.gamma = world.gamma
+        agent.n_states, agent.n_actions = world.n_states, world.n_actions
+        agent._experience = Experience(world, past.episodes if past else 0, given)
+        agent.prepare(world)
+        return Cloner(agent, world)
+
+    def _make(self, run: int) -> tuple[Agent, World]:
+        one_each = run > 0 and len(self.originals) > 1
+        world = copy.deepcopy(self.world)
+        agent = (self._prepared(self.originals[run]) if one_each else self._first).clone(world)
+        if not self._keep_generators:
+            agent.rng = np.random.Generator(np.random.SFC64(self._seeds(agent, run)))
+        if not self.start_is_ours:
+            self.seed_global_generators(agent, run, 0)
+        if not self.are_trained:
+            agent.start(world)
+        return agent, world
+
+    def _seeds(self, agent: Any, run: int) -> np.random.SeedSequence:
+        """An agent that carries on must not meet the same luck again."""
+        return np.random.SeedSequence(self.seed, spawn_key=(run, agent._experience.episodes))
+
+    def seed_global_generators(self, agent: Agent, run: int, phase: int) -> None:
         """A learner's `np.random.rand()` or `random.choice` follows the seed too."""
-        seed = (int(self._seeds[run, 3]) + phase) % 2**32
+        seed = int(self._seeds(agent, run).generate_state(8 + phase)[-1])
         np.random.seed(seed)
         random.seed(seed)
+
+
+def add_episodes(agent: Any, episodes: int) -> None:
+    past = agent._experience
+    agent._experience = past._replace(episodes=past.episodes + episodes)
 
 
 def start(world: World, agent: Agent, seed: int = 0) -> Any:
@@ -82,7 +104,7 @@ def start(world: World, agent: Agent, seed: int = 0) -> Any:
     (11, 4)
     """
     with global_generators_kept():
-        return Copies(world, agent, runs=1, seed=seed).fresh(0)
+        return Copies(world, [agent], runs=1, seed=seed).sample
 
 
 @contextmanager
@@ -95,28 +117,25 @@ def global_generators_kept() -> Iterator[None]:
         random.setstate(python_state)
 
 
-def _is_read_only(value: object) -> bool:
-    if isinstance(value, np.ndarray):
-        return not value.flags.writeable
-    if isinstance(value, Greedy):  # a learner's rule may keep notes of its own
-        return type(value) in (Greedy, EpsilonGreedy, Softmax, Optimistic)
-    return isinstance(value, bool | int | float | str | Policy | World | FeatureTable)
+def _takes_worlds_gamma(agent: Agent) -> bool:
+    past = experience(agent)
+    return past is not None and past.gamma_was_given and agent.gamma == past.world.gamma
 
 
-def _require_agent(agent: object) -> None:
-    if isinstance(agent, type):
-        raise TypeError(
-            f"That is the class {agent.__name__}. Make an agent: {agent.__name__}(...)."
-        )
-    if not isinstance(agent, Agent):
-        raise TypeError(
-            f"An agent's class must be built on rl.Agent or one of its subclasses, as in "
-            f"`class Mine(rl.PassiveAgent):`, and {type(agent).__name__} is not."
-        )
-    cls = type(agent)
-    learns = cls.learn is not Agent.learn or cls.review is not Agent.review
-    if isinstance(agent, PassiveAgent) and cls is not PassiveAgent and not learns:
-        raise TypeError(
-            f"{cls.__name__} would never learn. Give it a method learn(self, s, a, r, s_next, "
-            "ended) or review(self, trial), spelled just so."
-        )
+def _gamma_of(agent: Agent, world: World) -> float:
+    return world.gamma if _takes_worlds_gamma(agent) else getattr(agent, "gamma", world.gamma)
+
+
+def _require_same_problem(old: World, new: World, agent: Agent) -> None:
+    if (old.states, old.actions) != (new.states, new.actions):
+        differ = "states or actions"
+    elif not np.array_equal(old.available, new.available):
+        differ = "actions on offer"
+    elif hasattr(agent, "features") and old.exits.keys() != new.exits.keys():
+        differ = "exits, and so other features"
+    else:
+        return
+    raise ValueError(
+        f"This {type(agent).__name__} was trained in a world with other {differ}, so what it "
+        "learned does not carry over. Make a new agent."
+    )

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from rlteach.algorithms.base import Agent, PassiveAgent
-from rlteach.algorithms.passive import DirectEstimation
-from rlteach.engine.copies import start
-from rlteach.engine.log import Log
+from rlteach.algorithms.direct_estimation import DirectEstimation
+from rlteach.engine.copies import add_episodes, start
+from rlteach.engine.hooks import require_learning
+from rlteach.engine.log import Log, usual_interval
 from rlteach.engine.runs import Runs
 from rlteach.validation import fits_in_memory
 from rlteach.worlds.tables import Utilities
@@ -129,22 +130,26 @@ def _listed(trials: Trial | Iterable[Trial]) -> list[Trial]:
 
 
 def _learner(agent: PassiveAgent, world: World) -> Any:
-    if not isinstance(agent, PassiveAgent):
+    learner = start(world, agent) if isinstance(agent, Agent | type) else None
+    if learner is None or learner.fixed_policy() is None:
         raise TypeError("Given trials need a passive agent first, as in (rl.TD(policy), trials).")
-    return start(world, agent)
+    require_learning(learner)
+    return learner
 
 
 def _replay(agent: PassiveAgent, trials: list[Trial], prepare: Callable[[Any], None]) -> Runs:
-    world = trials[0].world
-    learner = _learner(agent, world)
+    learner = _learner(agent, trials[0].world)
+    world = trials[0].world.discounted(learner.gamma)
     prepare(learner)
-    every = Log.default_interval(world.n_states * 8, 1, len(trials))
-    log = Log(world, learner, 1, len(trials), every, max_steps=0)
-    log.record_estimates(learner, 0, 0)
+    log = Log(world, learner, 1, len(trials), usual_interval(world, learner, 1, len(trials)))
+    log.record_estimates(learner, 0)
     for trial in trials:
         steps = _numbered(trial, learner)
         _feed(learner, steps)
-        log.record_episode(world, learner, steps, 0)
+        log.record_episode(world, steps, 0)
+        if log.is_due(0):
+            log.record_estimates(learner, 0)
+    add_episodes(learner, len(trials))
     return Runs(world, [learner], log, "given trials are replayed in Python")
 
 
@@ -157,7 +162,7 @@ def _numbered(trial: Trial, learner: PassiveAgent) -> Steps:
     for t, s_next in enumerate(states[1:]):
         likeliest = int(learner.pi[states[t]].argmax())
         a = world.action_index(trial.actions[t]) if trial.actions else likeliest
-        r = trial.rewards[t] + world.gamma * world.payoff[s_next]
+        r = trial.rewards[t] + learner.gamma * world.payoff[s_next]
         steps.add(a, r, s_next, trial.ended and t == len(states) - 2)
     return steps
 
@@ -166,9 +171,8 @@ def _feed(learner: Agent, steps: Steps) -> None:
     learner.begin()
     for t in range(steps.length):
         ended = steps.ended and t == steps.length - 1
-        learner.learn(
-            steps.states[t], steps.actions[t], steps.rewards[t], steps.states[t + 1], ended
-        )
+        s, a, s_next = map(int, (steps.states[t], steps.actions[t], steps.states[t + 1]))
+        learner.learn(s, a, steps.rewards[t], s_next, ended)
     learner.review(steps)
 
 

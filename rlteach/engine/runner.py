@@ -1,183 +1,202 @@
 """Carry out many runs: compiled and on several threads where that pays, otherwise in Python.
 
-Whatever happens, the result is the one that plain Python would give. A learner's code is compiled
-only after it has run plain, and is trusted only if the compiled version repeats what it did. A run
-that fails when compiled is run again in Python, so that the error points at the learner's line.
+A compiled call either does what Python would, or changes nothing. So a run can go back and forth
+between the two, and an error is always raised by Python, at the learner's line.
 """
 
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from rlteach import interrupts, progress_bars
-from rlteach.algorithms.base import Agent
-from rlteach.algorithms.schedules import TableTooShort
-from rlteach.compiler import Packed, Program
+from rlteach.compiler import Call, Mismatch, NeedsPython, Packer, Program, program_for
 from rlteach.engine.copies import Copies
-from rlteach.engine.log import Log
-from rlteach.engine.loop import run_episodes
-from rlteach.engine.threads import share_out, usable_cores
+from rlteach.engine.hooks import DECLARED_POLICY, are_ours
+from rlteach.engine.log import Log, run_episodes
+from rlteach.engine.plain import PlainRun, table_of
+from rlteach.engine.threads import drain, on_threads
 from rlteach.worlds.trials import Steps
 
-COMPILE_SECONDS = 1.0  # plain work longer than this is worth compiling
-PROBE_SECONDS = 0.05
+Tick = Callable[[], None]
 
-# Both are keyed by a program's fingerprint.
-_plain_seconds: dict[str, float] = defaultdict(float)
-_objections: dict[str, str] = {}
+COMPILE_SECONDS = 1.0  # plain work longer than this is worth compiling
+PROBE_SECONDS = 0.05  # of plain work, from which the whole is judged
+THREAD_SECONDS = 1e-4  # shorter runs spend most of their time in Python, where threads take turns
+LOOKUP_SECONDS, ESTIMATE_SECONDS = 3e-9, 15e-9  # to record a number from a table, or any other
+
+_plain_seconds: dict[str, float] = defaultdict(float)  # by a program's fingerprint
+
+
+class Lane:
+    """What one thread uses for its compiled calls."""
+
+    def __init__(self, program: Program, trial: Steps, log: Log) -> None:
+        self.trial, self.packer = trial, Packer(program, scratch=[trial, log])
+        self.unrecorded: list[tuple[Call, int, tuple[int, int]]] = []
 
 
 class Runner:
     def __init__(
-        self, copies: Copies, log: Log, threads: int | None, tick: Callable[[], None]
+        self,
+        copies: Copies,
+        log: Log,
+        limit: int,
+        threads: int,
+        compiled: bool | None,
+        may_wait: bool,
     ) -> None:
-        self.copies, self.log, self.tick = copies, log, tick
-        self.threads = threads or usable_cores()
-        self.world = copies.world
-        self.agents = []
-        for run in range(len(log.done)):
-            self.agents.append(copies.fresh(run))
-            tick()
-        self.trial = self._new_trial()
-        self.why_plain = ""
+        """With `may_wait`, costly checkpoints are not recorded until they are asked for."""
+        self.copies, self.log, self.limit, self.threads = copies, log, limit, threads
+        self.compiled, self.why_plain = compiled, ""
+        self.pairs: list[Any] = [None] * len(log.done)  # each run's agent and world
+        self.program: Program | None = None
+        self.lanes: list[Lane] = []
+        self.stuck: set[int] = set()  # the runs that only Python can finish
+        self._skips_middle = False
+        self._may_wait = may_wait and are_ours(
+            copies.sample, "utility", "action_values", DECLARED_POLICY
+        )
+        self._undecided = compiled is not False and not copies.world.needs_python
+        if not self._undecided:
+            stepped = "a Gymnasium world without a table is stepped in Python"
+            self.why_plain = "compiled=False was asked for" if compiled is False else stepped
 
-    def run(self, compiled: bool | None) -> None:
-        if self.log.episodes == 0:
-            for run, agent in enumerate(self.agents):
-                self.log.record_estimates(agent, run, 0)
-        elif compiled is False:
-            self.why_plain = "compiled=False was asked for"
-        elif self.world.needs_python:
-            self.why_plain = "a Gymnasium world without a table is stepped in Python"
-        elif program := self._trusted_program(insist=bool(compiled)):
-            self._run_compiled(program)
-        if compiled and self.why_plain:
-            raise ValueError(f"This agent cannot be compiled: {self.why_plain}")
-        for run in self._unfinished():
-            self._run_plain(run)
-
-    def _new_trial(self) -> Steps:
-        return Steps(self.world.n_states, self.log.max_steps)
-
-    def _unfinished(self) -> list[int]:
-        return np.flatnonzero(self.log.done < self.log.episodes).tolist()
-
-    def _run_plain(self, run: int, enough: Callable[[], bool] = lambda: False) -> None:
-        log = self.log
-        if log.done[run] == 0:
-            self.copies.seed_global_generators(run, 1)
+    def run(self, tick: Tick) -> None:
+        self._began = time.thread_time()
         # Divergence is reported once, at the end.
         with np.errstate(over="ignore", invalid="ignore"):
-            while log.done[run] < log.episodes and not enough():
-                run_episodes(self.world, self.agents[run], self.trial, log, run, log.done[run] + 1)
-                self.tick()
+            for run in range(len(self.pairs)):
+                self._finish(run, tick)
+                tick()
+        if self._undecided and self.log.episodes:
+            self._note_plain_work()
 
-    def _trusted_program(self, insist: bool) -> Program | None:
-        program = Program(run_episodes, self.world, self.agents[0], self.trial, self.log, 0, 0)
-        name = program.fingerprint
-        if name not in _objections:
-            if not (program.is_ours or self._probe(program, insist)):
-                self.why_plain = "the work was too short for compiling to pay"
-                return None
-            _objections[name] = self._objection(program)
-        self.why_plain = _objections[name]
-        return None if self.why_plain else program
+    def _pair(self, run: int) -> Any:
+        self.pairs[run] = self.pairs[run] or self.copies.take(run)
+        return self.pairs[run]
 
-    def _probe(self, program: Program, insist: bool) -> bool:
-        """Run in Python until it is clear that compiling would be quicker. True if it would.
+    def _finish(self, run: int, tick: Tick) -> None:
+        log, plain = self.log, None
+        agent, world = self._pair(run)
+        if log.episodes == 0:
+            log.record_estimates(agent, run)
+        while (done := int(log.done[run])) < log.episodes:
+            if self._undecided and self._decide(run):
+                self._pilot(run, tick)
+            # An attribute that is first set in `begin` exists only after an episode in Python.
+            elif not (
+                self.program and done & (done - 1) == 0 and self._compiled(run, self.lanes[0], tick)
+            ):
+                if plain is None:
+                    self.copies.seed_global_generators(agent, run, 1)
+                    plain = PlainRun(world, agent, log, run, self.limit, self.compiled is not False)
+                plain.episode()
+                tick()
+        if self._undecided and self.compiled and log.episodes:
+            self._decide(run)
 
-        Only this thread's time counts. A compile in the background slows the clock time of a short
-        run, which would then look long enough to be worth waiting for the compiler.
-        """
-        log, began, name = self.log, time.thread_time(), program.fingerprint
-        in_a_lab, insist = bool(progress_bars.lab_report.get()), insist or program.is_built
-        total, finished = log.returns.size, 0
+    # Whether to compile
 
-        def pays() -> bool:
-            elapsed, done = time.thread_time() - began, finished + log.done[run]
-            if elapsed < PROBE_SECONDS or not done:
-                return False
-            so_far = 0 if in_a_lab else _plain_seconds[name]
-            return bool(insist or so_far + elapsed * total / done > COMPILE_SECONDS)
-
-        for run in range(len(self.agents)):
-            self._run_plain(run, enough=pays)
-            if log.done[run] < log.episodes:
-                return True
-            finished += log.episodes
-        _plain_seconds[name] += time.thread_time() - began
-        if in_a_lab and not insist:  # it will be run again at every move of a slider
-            program.build_soon()
+    def _decide(self, run: int) -> bool:
+        """True once there is a compiled program. A learner's code runs plain until that pays."""
+        log, (agent, world) = self.log, self.pairs[run]
+        done, trial = run * log.episodes + log.done[run], Steps(world.n_states, self.limit)
+        if done <= 1:
+            self._candidate = program_for(run_episodes, world, agent, trial, log, 0, 0)
+        program, spent = self._candidate, time.thread_time() - self._began
+        expected = _plain_seconds[program.fingerprint] + spent * log.returns.size / max(1, done)
+        pays = done > 0 and spent > PROBE_SECONDS and expected > COMPILE_SECONDS
+        if not (program.is_ours or program.is_built or self.compiled or pays):
             return False
-        return insist or _plain_seconds[name] > COMPILE_SECONDS
-
-    def _objection(self, program: Program) -> str:
-        """Why the program cannot be used compiled; "" if it can."""
         try:
             program.build()
-            if not (program.is_ours or self._repeats_python(program)):
-                return "compiled, it gave different numbers from plain Python"
-        except Exception as error:
-            return _first_lines(error)
-        return ""
+        except NeedsPython as reason:
+            self.why_plain, self._undecided = str(reason), done == 0
+            return False
+        self.program, self.why_plain, self._undecided = program, "", False
+        self.lanes.append(Lane(program, trial, log))
+        return True
 
-    def _repeats_python(self, program: Program) -> bool:
-        """Numba is not quite Python: it makes 2 ** -1 zero, and its integers can overflow."""
-        plain, begun = self.log, int(np.count_nonzero(self.log.done))
-        log = Log(self.world, self.agents[0], begun, plain.episodes, plain.every, plain.max_steps)
-        log.stop = plain.stop
-        agents = [self.copies.fresh(run) for run in range(begun)]
-        do_run = self._worker(program, agents, log)
-        interrupts.in_background(lambda: [do_run(run, plain.done[run]) for run in range(begun)])
-        states = range(self.world.n_states)
-        latest = [[x[begun - 1].utility(s) for s in states] for x in (agents, self.agents)]
-        recorded = [(log.returns, plain.returns[:begun]), (log.utilities, plain.utilities[:begun])]
-        pairs: list[Any] = [latest, *recorded]
-        return all(np.allclose(a, b, rtol=1e-9, atol=1e-12, equal_nan=True) for a, b in pairs)
+    def _note_plain_work(self) -> None:
+        """Work that is done a second time, as by a slider, will probably be done again."""
+        name = self._candidate.fingerprint
+        self.why_plain = self.why_plain or "the work was too short for compiling to pay"
+        if _plain_seconds[name] > PROBE_SECONDS:
+            self._candidate.build_soon()
+        _plain_seconds[name] += time.thread_time() - self._began
 
-    def _run_compiled(self, program: Program) -> None:
-        for schedule in self.copies.schedules:
-            schedule.tabulate(min(2 * self.log.episodes, 4096))
-        new_worker = partial(self._worker, program, self.agents, self.log)
-        while todo := self._unfinished():
-            failures = share_out(todo, new_worker, self.threads, self.tick)
-            longer = sum(self._lengthen_schedules(*failure) for failure in failures.items())
-            for run, error in failures.items():
-                self.agents[run], self.log.done[run] = self.copies.fresh(run), 0
-                if not longer:
-                    self._run_plain(run)
-                    self.why_plain = f"run {run} could not go on compiled: {_first_lines(error)}"
+    # Running compiled
 
-    def _lengthen_schedules(self, run: int, error: Exception) -> int:
-        """Tabulate far enough for a whole run, judging by how far this one got."""
-        if not isinstance(error, TableTooShort):
-            return 0
-        growth = np.clip(1.25 * self.log.episodes / (self.log.done[run] + 1), 2, 64)
-        return sum(s.tabulate(int(error.args[0] * growth)) for s in self.copies.schedules)
+    def _pilot(self, run: int, tick: Tick) -> None:
+        """Time a small part of the work, to see whether to record now and to use more threads."""
+        log, first, began = self.log, self.log.done[run], time.perf_counter()
+        runs_left = len(self.pairs) - run
+        share = max(1, min(log.episodes - first, log.episodes * runs_left // 20))
+        self._skips_middle = self._may_wait
+        if not self._compiled(run, self.lanes[0], tick, first + share):
+            return
+        seconds = time.perf_counter() - began
+        numbers = share / log.every * (log.end_utilities[0, 0].size + log.end_policies[0, 0].size)
+        each = LOOKUP_SECONDS if table_of(self.copies.sample) else ESTIMATE_SECONDS
+        self._skips_middle = self._may_wait and numbers * each > seconds / 3
+        assert self.program
+        apart = self.copies.start_is_ours and not self.program.reaches_outside
+        if (
+            apart
+            and min(self.threads, runs_left) > 1
+            and seconds * log.episodes / share > THREAD_SECONDS
+        ):
+            for _ in range(min(self.threads, runs_left) - 1):
+                self.lanes.append(
+                    Lane(self.program, Steps(self.copies.world.n_states, self.limit), log)
+                )
+            todo = deque(range(run, len(self.pairs)))
+            on_threads([partial(self._work, lane, todo) for lane in self.lanes], tick)
+        else:
+            self._compiled(run, self.lanes[0], tick)
 
-    def _worker(self, program: Program, agents: list[Agent], log: Log) -> Callable[..., None]:
-        """A function with which one thread can carry out runs, compiled."""
-        compiled = program.build()
-        world, trial = program.pack(0, self.world), program.pack(2, self._new_trial())
-        record = program.pack(3, log)
+    def _work(self, lane: Lane, todo: deque[int], tick: Tick) -> None:
+        for run in drain(todo):
+            self._compiled(run, lane, tick)
+            tick()
 
-        shared: dict[int, Packed] = {}
+    def _compiled(self, run: int, lane: Lane, tick: Tick, until: int | None = None) -> bool:
+        """Take a run as far as `until`, or to its end. False if that needs Python."""
+        log, (agent, world) = self.log, self._pair(run)
+        place = log.done[run], log.reached[run]
+        if run in self.stuck:
+            return False
+        try:
+            call = lane.packer.pack(
+                run_episodes, world, agent, lane.trial, log, run, until or log.episodes
+            )
+            log.skips_middle[run] = self._skips_middle
+            call.run(tick)
+        except NeedsPython as reason:
+            self._rewind(run, place)
+            if not isinstance(reason, Mismatch) or place[0] > 2:
+                self.stuck.add(run)
+                self.why_plain = str(reason)
+            return False
+        if self._skips_middle:
+            lane.unrecorded.append((call, run, place))
+        return True
 
-        def do_run(run: int, until: int = log.episodes) -> None:
-            known = dict(shared)
-            agent = program.pack(1, agents[run], known)
-            if not shared:  # what all the runs have in common is packed only once
-                shared.update({key: known[key] for key in known.keys() & self.copies.shared.keys()})
-            compiled(world.address, agent.address, trial.address, record.address, run, until)
-            agent.copy_back()
+    def _rewind(self, run: int, place: tuple[int, int]) -> None:
+        log = self.log
+        log.done[run], log.reached[run], log.skips_middle[run] = *place, False
 
-        return do_run
+    def record_the_rest(self, tick: Tick) -> None:
+        """Repeat the calls that skipped their checkpoints, from the state in which each began."""
 
+        def work(lane: Lane, tick: Tick) -> None:
+            while lane.unrecorded:
+                call, run, place = lane.unrecorded[-1]
+                self._rewind(run, place)
+                call.repeat(tick)
+                lane.unrecorded.pop()
 
-def _first_lines(error: Exception) -> str:
-    lines = [line.strip() for line in str(error).splitlines() if "Failed in nopython" not in line]
-    return " ".join(filter(None, lines))[:300] or type(error).__name__
+        on_threads([partial(work, lane) for lane in self.lanes if lane.unrecorded], tick)

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rlteach.algorithms.actor_critic import ActorCritic
-from rlteach.algorithms.base import Agent, PassiveAgent
+from rlteach.algorithms.base import Agent
 from rlteach.arrays import Bools, Floats, Ints
+from rlteach.engine.hooks import DECLARED_POLICY, are_ours, learns, mentioned
 from rlteach.engine.log import Log
+from rlteach.engine.troubles import troubles_of
 from rlteach.exact.evaluation import solve_equations
 from rlteach.exact.losses import best_utilities, policy_losses
 from rlteach.exact.routes import reachable, require_ending
+from rlteach.progress_bars import progress
 from rlteach.showing import Pictured
 from rlteach.worlds.policies import Policy
 from rlteach.worlds.tables import Utilities
@@ -40,9 +42,9 @@ class Runs(Pictured):
         agents: list[Agent],
         log: Log,
         why_plain: str,
-        record: Callable[[], Log] | None = None,
+        record_the_rest: Callable[[Callable[[], None]], None] | None = None,
+        carried_on: bool = False,
     ) -> None:
-        """If `log` holds only the first and last estimates, `record` makes one with them all."""
         self.world = world
         self.agents: list[Any] = agents  # as training left them
         self.agent: Any = agents[0]
@@ -50,24 +52,71 @@ class Runs(Pictured):
         self.returns: Floats = log.returns  # each episode's total reward, undiscounted
         self.steps = log.steps
         self.cut_off: Bools = ~log.ended  # episodes that the step limit stopped
+        self.checkpoints: Ints = log.checkpoints  # the episodes finished at each recording, from 0
         self.compiled, self.why_plain = not why_plain, why_plain
-        self._log, self._record = log, record
+        self._log, self._record_the_rest, self._carried_on = log, record_the_rest, carried_on
+        self._fixed_policy = self.agent.fixed_policy()
 
     @cached_property
     def _full_log(self) -> Log:
-        log = self._record() if self._record else self._log
-        if not np.array_equal(log.utilities[:, -1], self._log.utilities[:, -1], equal_nan=True):
-            raise RuntimeError("The agent's code has changed since these runs. Train it again.")
-        return log
+        if self._record_the_rest:
+            with progress(lambda: "Recording the checkpoints") as tick:
+                self._record_the_rest(tick)
+        self._log.join_ends()
+        return self._log
+
+    @cached_property
+    def _unchanged(self) -> Bools:
+        """For each run, whether its estimates and its policy ended as they began."""
+        ends = self._log.end_utilities, self._log.end_policies
+        same = [(x[:, 0] == x[:, 1]).reshape(len(x), -1).all(axis=1) for x in ends]
+        return np.asarray(same[0] & same[1])
+
+    def _ignores(self, hook: str, *names: str) -> bool:
+        """Whether the agent acts by its own code, and has no use for the table that it inherits."""
+        agent, log = self.agent, self._log
+        if (
+            are_ours(agent, "act", "choose")
+            or self._fixed_policy is not None
+            or not are_ours(agent, hook)
+        ):
+            return False
+        ends = log.end_utilities if hook == "utility" else log.end_policies
+        used = mentioned(agent, but_not=("__init__", "start")) & {"Q", "action_values", *names}
+        return (
+            not used and np.array_equal(ends[:, 0], ends[:, 1]) and are_ours(agent, "action_values")
+        )
+
+    @cached_property
+    def has_estimates(self) -> bool:
+        return not self._ignores("utility", "U", "choose", "act")
+
+    @cached_property
+    def has_policy(self) -> bool:
+        """Whether the runs learn a policy that can be judged."""
+        declared = hasattr(self.agent, DECLARED_POLICY)
+        greedy = hasattr(self.agent, "action_values")
+        return declared or (greedy and not self._ignores("action_values", "choose", "act"))
 
     @property
-    def checkpoints(self) -> Ints:
-        """The number of episodes finished at each recording, from 0."""
-        return self._full_log.checkpoints
+    def learned_nothing(self) -> Bools:
+        """For each run, whether an agent that should have learned ended as it began."""
+        judged = self.has_estimates or self.has_policy
+        expected = learns(self.agent) and judged and self.steps.size > 0 and not self._carried_on
+        return self._unchanged & expected
+
+    def _final_utilities(self) -> Floats:
+        if not self.has_estimates:
+            raise ValueError(
+                f"{self.name} keeps no estimates in the table that it inherits. To have them "
+                "recorded, give it a method utility(self, s)."
+            )
+        return self._log.end_utilities[:, 1]
 
     @cached_property
     def history(self) -> Floats:
         """The estimates: runs x checkpoints x states."""
+        self._final_utilities()
         history = self._full_log.utilities
         history[:, :, self.world.is_exit] = self.world.payoff[self.world.is_exit]
         return history
@@ -75,69 +124,78 @@ class Runs(Pictured):
     @cached_property
     def diverged(self) -> Bools:
         """For each run, whether an estimate ran away or stopped being a number."""
-        bound = RUNAWAY * np.abs(self.returns).max(initial=max(1, abs(self.agent.initial)))
-        return np.asarray(~(np.abs(self._log.utilities[:, -1]) < bound).all(axis=1))
+        first, last = self._log.end_utilities[:, 0], self._log.end_utilities[:, 1]
+        begun = 0 if self._carried_on else np.abs(first).max()
+        bound = RUNAWAY * np.abs(self.returns).max(initial=max(1, begun))
+        return np.asarray(~(np.abs(last) < bound).all(axis=1))
 
     @property
     def utilities(self) -> Utilities:
         """The final estimates, averaged over the runs."""
         with np.errstate(all="ignore"):
-            return Utilities(self.world, self._log.utilities[:, -1].mean(axis=0))
+            return Utilities(self.world, self._final_utilities().mean(axis=0))
 
     def utilities_of(self, run: int) -> Utilities:
         """The estimates that one run ended with."""
-        return Utilities(self.world, self._log.utilities[run, -1])
+        return Utilities(self.world, self._final_utilities()[run])
 
     @property
     def Q(self) -> Floats:
         """The final action values, averaged over the runs: states x actions."""
-        if not hasattr(self.agent, "Q"):
-            raise ValueError(f"{self.name} has no table Q of action values.")
+        if not hasattr(self.agent, "Q") or self._ignores("action_values", "choose", "act"):
+            raise ValueError(f"{self.name} keeps no action values in a table Q.")
         with np.errstate(all="ignore"):
             return np.asarray(np.mean([agent.Q for agent in self.agents], axis=0))
 
     @property
     def policy(self) -> Policy:
-        """A passive agent's own policy; otherwise greedy for the runs' average Q, ties shared.
+        """A passive agent's own policy, or the average of those that the agents declare.
 
-        For actor-critic, it takes the action that the actors choose most often.
+        Otherwise it is greedy for the average of the action values, or of an actor's `chances()`.
         """
-        if isinstance(self.agent, PassiveAgent):
-            return Policy(self.world, self.agent.policy)
-        if isinstance(self.agent, ActorCritic):
-            appeal = np.mean([agent.chances() for agent in self.agents], axis=0)
-        else:
-            appeal = self.Q
-        appeal = np.nan_to_num(appeal)
-        return self._evenly(appeal.max(axis=1, keepdims=True) == appeal)
+        agent, world = self.agent, self.world
+        if self._fixed_policy is not None:
+            return Policy(world, self._fixed_policy)
+        if hasattr(agent, DECLARED_POLICY):
+            return self._weighted(self._log.end_policies[:, 1].mean(axis=0))
+        if not (self.has_policy or (are_ours(agent, "action_values") and "Q" in mentioned(agent))):
+            self._policies(self._log.end_policies)
+        with np.errstate(all="ignore"):
+            scores = np.nan_to_num(np.mean(list(map(_scores, self.agents)), axis=0))
+        scores[~world.available] = -np.inf
+        return self._weighted(scores.max(axis=1, keepdims=True) == scores)
 
     def policy_of(self, run: int) -> Policy:
-        """The greedy policy that one run of an active agent ended with."""
-        return self._evenly(self._marks(self._log)[run, -1])
+        """The policy that one run ended with: the declared one, or else the greedy one."""
+        return self._weighted(self._policies(self._log.end_policies)[run, 1])
 
-    def _evenly(self, marks: Bools) -> Policy:
-        marks = marks & self.world.available
-        return Policy(self.world, marks / marks.sum(axis=1, keepdims=True))
+    def _weighted(self, weights: Any) -> Policy:
+        weights = np.where(self.world.is_exit[:, None], 1.0, weights) * self.world.available
+        return Policy(self.world, weights / weights.sum(axis=1, keepdims=True))
 
-    def _marks(self, log: Log) -> Bools:
-        if not log.best_actions.size:
-            raise ValueError(f"{self.name} is not an rl.ActiveAgent, so it learns no policy.")
-        return log.best_actions
+    def _policies(self, recorded: Any) -> Any:
+        if not self.has_policy:
+            raise ValueError(
+                f"{self.name} does not say what policy it has learned. Give it a method "
+                f"{DECLARED_POLICY}(self, s), with a probability for each action, or "
+                "action_values(self, s), to be judged by its best actions."
+            )
+        return recorded
 
     def prefers(self, state: State, action: Any) -> Floats:
-        """The chance that the greedy policy takes an action, in each run at each checkpoint."""
-        marks = self._marks(self._full_log)[:, :, self.world.index(state)]
-        return np.asarray(marks[:, :, self.world.action_index(action)] / marks.sum(axis=2))
+        """The chance that the policy takes an action, in each run at each checkpoint."""
+        weights = self._policies(self._full_log.policies)[:, :, self.world.index(state)]
+        return np.asarray(weights[:, :, self.world.action_index(action)] / weights.sum(axis=2))
 
     def policy_loss(self, states: Iterable[State] | None = None) -> Floats:
-        """The largest U*(s) − U^π(s) of the greedy policy, in each run at each checkpoint.
+        """The largest U*(s) − U^π(s) of the policy, in each run at each checkpoint.
 
         By default it covers every state that can be reached. At γ = 1, a policy that may never end
         loses an infinite amount.
         """
-        chosen, marks = self._chosen(states), self._marks(self._full_log)
-        losses = policy_losses(self.world, marks.reshape(-1, *marks.shape[2:]), chosen)
-        return losses.reshape(marks.shape[:2])
+        chosen, weights = self._chosen(states), self._policies(self._full_log.policies)
+        losses = policy_losses(self.world, weights.reshape(-1, *weights.shape[2:]), chosen)
+        return losses.reshape(weights.shape[:2])
 
     def estimates(self, state: State) -> Floats:
         """One state's estimate in each run, at each checkpoint."""
@@ -168,13 +226,12 @@ class Runs(Pictured):
 
     @property
     def _followed(self) -> Floats:
-        if isinstance(self.agent, PassiveAgent):
-            return self.agent.pi
-        return np.ones((self.world.n_states, self.world.n_actions))
+        fixed = self._fixed_policy
+        return np.asarray(self.world.available * 1.0 if fixed is None else fixed.table)
 
     def _exact(self, wanted: Bools) -> Floats:
         world, policy = self.world, self._followed
-        if not isinstance(self.agent, PassiveAgent):
+        if self._fixed_policy is None:
             return best_utilities(world)
         if not (wanted & ~self._reachable).any():
             return self._exact_on_the_way
@@ -209,21 +266,29 @@ class Runs(Pictured):
     @property
     def troubles(self) -> list[str]:
         """What a reader of these results must be told."""
-        found = []
-        if diverged := self.diverged.sum():
-            found.append(f"diverged in {diverged} of {len(self.agents)} runs")
-        if cut_off := self.cut_off.sum():
-            found.append(f"{cut_off:,} of {self.cut_off.size:,} episodes cut off by the step limit")
-        return found
+        return [trouble.brief for trouble in troubles_of(self)]
 
     def __getstate__(self) -> dict[str, Any]:
         """Make the record now, since the means of making it cannot be pickled."""
-        return vars(self) | {"_log": self._full_log, "_record": None}
+        return vars(self) | {"_full_log": self._full_log, "_record_the_rest": None}
 
     def __repr__(self) -> str:
         runs, episodes = self.returns.shape
         size = f"{runs:,} run{'s' * (runs != 1)} of {episodes:,} episode{'s' * (episodes != 1)}"
         return f"<{self.name}: {'; '.join([size, *self.troubles])}>"
+
+
+def _scores(agent: Any) -> Floats:
+    """States x actions, with the highest for the actions that the agent prefers."""
+    if hasattr(agent, "chances"):
+        return np.asarray(agent.chances())
+    if are_ours(agent, "action_values") and hasattr(agent, "Q"):
+        return np.asarray(agent.Q)
+    scores = np.full((agent.n_states, agent.n_actions), -np.inf)
+    for s, row in enumerate(scores):
+        values = agent.action_values(s)
+        row[: len(values)] = values
+    return scores
 
 
 def _utilities_of(world: World, policy: Floats, states: Bools) -> Floats:

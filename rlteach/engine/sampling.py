@@ -1,14 +1,17 @@
 """Make trials without learning from them."""
 
+import copy
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from rlteach.algorithms.base import PassiveAgent
-from rlteach.engine.train import train
+from rlteach.algorithms.loop import run_episode
+from rlteach.engine.copies import Copies
+from rlteach.engine.train import require_an_end
 from rlteach.validation import whole
-from rlteach.worlds.policies import PolicyLike
+from rlteach.worlds.policies import Policy, PolicyLike
 from rlteach.worlds.trials import Steps, Trial
 from rlteach.worlds.world import World
 
@@ -23,7 +26,13 @@ def sample_trials(
     [(1, 1) -0.04 → (2, 1) -0.04 → (3, 1) +1]
     """
     n = whole("The number of trials", n, 0, 100_000)
-    trials: list[Trial] = train(world, _Recorder(policy), n, 1, seed, compiled=False).agent.trials
+    world.require_start()
+    agent, world = Copies(world, [PassiveAgent(policy)], 1, whole("The seed", seed, 0)).take(0)
+    require_an_end(world, Policy(world, agent.fixed_policy()).table)
+    steps, trials = Steps(world.n_states, world.step_limit()), []
+    for _ in range(n):
+        run_episode(world, agent, steps)
+        trials.append(_named(world, steps))
     return trials
 
 
@@ -35,28 +44,19 @@ def walk(world: World, actions: Iterable[Any], seed: int = 0) -> list[Trial]:
     [(1, 1) -0.04 → (2, 1) +1, (1, 1) -0.04 → (1, 1) (cut off)]
     """
     world.require_start()
+    world, limit = copy.deepcopy(world), world.time_limit
     rng, actions, trials = np.random.default_rng(seed), list(actions), []
     steps = Steps(world.n_states, len(actions))
     steps.begin(world.begin(rng))
     for t, a in enumerate(map(world.action_index, actions), 1):
-        steps.add(a, *world.step(steps.states[steps.length], a, rng))
-        if steps.ended or world.truncated or t == len(actions):
+        steps.add(a, *world.step(steps.states[-1], a, rng))
+        if steps.ended or world.truncated or steps.length == limit or t == len(actions):
             trials.append(_named(world, steps))
             steps.begin(world.begin(rng))
     return trials
 
 
-class _Recorder(PassiveAgent):
-    def start(self, world: World) -> None:
-        super().start(world)
-        self.world, self.trials = world, list[Trial]()
-
-    def review(self, trial: Steps) -> None:
-        self.trials.append(_named(self.world, trial))
-
-
 def _named(world: World, steps: Steps) -> Trial:
-    n = steps.length
-    rewards = list(map(world.shown_reward, steps.rewards[:n], steps.states[1 : n + 1]))
-    states = [world.states[s] for s in steps.states[: n + 1]]
-    return Trial(world, states, rewards, [world.actions[a] for a in steps.actions[:n]], steps.ended)
+    rewards = list(map(world.shown_reward, steps.rewards, steps.states[1:]))
+    states = [world.states[s] for s in steps.states]
+    return Trial(world, states, rewards, [world.actions[a] for a in steps.actions], steps.ended)

@@ -1,14 +1,15 @@
-"""Share out runs among threads."""
+"""Share out work among threads, and stop them all together."""
 
 import os
+import threading
+import traceback
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 
-from rlteach import interrupts
+from rlteach.progress_bars import TICK_SECONDS
 
-# If one thread gets through this many runs in this time, more would only get in each other's way.
-QUICK_RUNS, QUICK_SECONDS = 10, 0.003
+Tick = Callable[[], None]
 
 
 def usable_cores() -> int:
@@ -16,36 +17,42 @@ def usable_cores() -> int:
     return int(os.environ.get("NUMBA_NUM_THREADS") or os.cpu_count() or 1)
 
 
-def share_out(
-    runs: list[int],
-    new_worker: Callable[[], Callable[[int], None]],
-    threads: int,
-    tick: Callable[[], None],
-) -> dict[int, Exception]:
-    """Do the runs in the background until all are done or one fails. Returns the failures."""
-    todo, failures = deque(runs), dict[int, Exception]()
+def on_threads(jobs: Sequence[Callable[[Tick], None]], tick: Tick) -> None:
+    """Each job is given a function to call often. The first job runs here, and is given `tick`."""
+    stopped = threading.Event()
 
-    def work() -> None:
-        do_run = new_worker()
-        while not failures and (run := _pop(todo)) is not None:
-            try:
-                do_run(run)
-            except Exception as error:
-                failures[run] = error
+    def stop_if_asked() -> None:
+        if stopped.is_set():
+            raise CancelledError
 
-    try:
-        workers = [interrupts.start(work)]
-        wait(workers, timeout=QUICK_SECONDS)
-        if len(runs) - len(todo) < QUICK_RUNS:
-            workers += [interrupts.start(work) for _ in range(min(threads - 1, len(todo)))]
-        interrupts.wait_for(workers, tick)
-    finally:
-        todo.clear()  # after an interrupt, no new run begins
-    return dict(sorted(failures.items()))
+    with ThreadPoolExecutor(max(1, len(jobs) - 1)) as pool:
+        try:
+            others = [pool.submit(job, stop_if_asked) for job in jobs[1:]]
+            for job in jobs[:1]:
+                job(tick)
+            while wait(others, TICK_SECONDS).not_done:
+                tick()
+        except KeyboardInterrupt as interrupt:
+            stopped.set()
+            for other in others:  # it may be that another thread was the one in an endless loop
+                if (error := other.exception()) and not _has_line(interrupt):
+                    interrupt.__traceback__ = error.__traceback__
+            raise
+        finally:
+            stopped.set()
+    for other in others:
+        other.result()
 
 
-def _pop(todo: deque[int]) -> int | None:
-    try:
-        return todo.popleft()
-    except IndexError:  # testing for it first would race with the other threads
-        return None
+def _has_line(error: BaseException) -> bool:
+    """Whether it ends in a learner's code."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    return not frame.f_globals.get("__name__")
+
+
+def drain(todo: deque[int]) -> Iterator[int]:
+    while True:
+        try:
+            yield todo.popleft()
+        except IndexError:  # testing for it first would race with the other threads
+            return

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import lsqr
 
-from rlteach.algorithms.features import FeaturesLike, FeatureTable
 from rlteach.arrays import Floats
 from rlteach.exact.evaluation import evaluate
 from rlteach.exact.routes import reachable
 from rlteach.validation import fits_in_memory, number, positive, whole
+from rlteach.worlds.feature_table import FeaturesLike, FeatureTable
 from rlteach.worlds.policies import Policy, PolicyLike
 from rlteach.worlds.tables import Utilities
 from rlteach.worlds.world import World

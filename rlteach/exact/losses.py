@@ -1,8 +1,10 @@
 """How much is lost by following a policy in place of the best one."""
 
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlteach.arrays import Bools, Floats
 from rlteach.exact.evaluation import solve_equations, solve_linear
@@ -22,20 +24,21 @@ def best_utilities(world: World) -> Floats:
     return _best[world]
 
 
-def policy_losses(world: World, marks: Bools, states: Bools) -> Floats:
+def policy_losses(world: World, marks: NDArray[Any], states: Bools) -> Floats:
     """The largest U*(s) − U^π(s) over `states`, for each of many policies.
 
-    `marks[i, s, a]` says whether policy i takes a in s. It picks evenly among its marked actions.
+    Policy i takes a in s in proportion to `marks[i, s, a]`, which may be a bool.
     """
     # A learner's policy seldom changes from one episode to the next, so few need evaluating.
-    packed = np.packbits(marks.reshape(len(marks), -1), axis=1)
-    keys = packed.view(f"V{packed.shape[1]}").ravel()
+    rows = marks.reshape(len(marks), -1)
+    packed = np.packbits(rows, axis=1) if rows.dtype == bool else rows
+    keys = packed.view(f"V{packed[0].nbytes}").ravel()
     _, first, which = np.unique(keys, return_index=True, return_inverse=True)
     best, losses = best_utilities(world), list[float]()
     size = max(1, BATCH // world.n_states)
     with progress(lambda: f"Evaluating policies {bar(len(losses) / len(first))}") as tick:
         for start in range(0, len(first), size):
-            chosen = marks[first[start : start + size]]
+            chosen = marks[first[start : start + size]] * world.available.astype(float)
             U = _utilities(world, chosen / chosen.sum(axis=2, keepdims=True))
             losses.extend((best - U)[:, states & ~world.is_exit].max(axis=1, initial=0))
             tick()

@@ -5,37 +5,56 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlteach.arrays import Floats, Ints
 from rlteach.showing import Pictured
 from rlteach.validation import number
 from rlteach.worlds.world import State, World
 
 
 class Steps:
-    """The steps of one episode, by number: in `states[t]`, `actions[t]` paid `rewards[t]`."""
+    """The steps of one episode, by number: in `states[t]`, `actions[t]` paid `rewards[t]`.
 
-    def __init__(self, n_states: int, room: int) -> None:
-        self.states = np.empty(room + 1, dtype=np.int64)
-        self.actions = np.empty(room, dtype=np.int64)
-        self.rewards = np.empty(room)
+    `states` is one longer than the others, since it ends with where the last step led.
+    """
+
+    def __init__(self, n_states: int, limit: int) -> None:
+        self._states = np.empty(limit + 1, dtype=np.int64)
+        self._actions = np.empty(limit, dtype=np.int64)
+        self._rewards = np.empty(limit)
+        self._first = np.zeros(n_states, dtype=np.int64)
         self.length = 0
         self.ended = False  # False if a step limit cut the episode off
-        self._first = np.zeros(n_states, dtype=np.int64)
+
+    @property
+    def states(self) -> Ints:
+        return self._states[: self.length + 1]
+
+    @property
+    def actions(self) -> Ints:
+        return self._actions[: self.length]
+
+    @property
+    def rewards(self) -> Floats:
+        return self._rewards[: self.length]
 
     def begin(self, s: int) -> None:
         self.length, self.ended = 0, False
-        self.states[0] = s
+        self._states[0] = s
 
     def add(self, a: int, r: float, s_next: int, ended: bool) -> None:
         t = self.length
-        s = self.states[t]
+        s = self._states[t]
         # An entry left over from an earlier episode fails this test, so none needs clearing.
-        if self._first[s] >= t or self.states[self._first[s]] != s:
+        if self._first[s] >= t or self._states[self._first[s]] != s:
             self._first[s] = t
-        self.actions[t], self.rewards[t], self.states[t + 1] = a, r, s_next
+        self._actions[t], self._rewards[t], self._states[t + 1] = a, r, s_next
         self.length, self.ended = t + 1, ended
 
+    def is_at_limit(self) -> bool:
+        return self.length == len(self._actions)
+
     def is_first_visit(self, t: int) -> bool:
-        return bool(self._first[self.states[t]] == t)
+        return bool(self._first[self._states[t]] == t)
 
 
 class Visit(NamedTuple):

@@ -111,7 +111,10 @@ class World(Pictured):
         self.available = available
         self.n_choices: Ints = available.sum(axis=1)
         self.offered: Ints = np.argsort(~available, axis=1, kind="stable")
-        freeze(self.available, self.n_choices, self.offered, self.is_exit, self.payoff)
+        # How many of a row's columns it takes to reach the last action on offer.
+        self.row_length: Ints = (available * np.arange(1, self.n_actions + 1)).max(axis=1)
+        freeze(self.available, self.n_choices, self.offered, self.row_length)
+        freeze(self.is_exit, self.payoff)
 
     def _fill(self, rows: Rows, gamma: float, starts: Mapping[Any, float]) -> None:
         width = max(len(row) for actions in rows.values() for row in actions.values())
@@ -226,7 +229,7 @@ class World(Pictured):
         return r, _unsigned(model.next_state[s, a, k]), model.ended[s, a, k]
 
     def require_action(self, s: int, a: int) -> None:
-        if a < 0 or a >= self.n_actions or not self.available[s, a]:
+        if a not in range(self.n_actions) or not self.available[s, a]:
             raise ValueError("act() must return the number of an action that is on offer.")
 
     def require_start(self) -> None:

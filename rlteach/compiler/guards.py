@@ -1,0 +1,456 @@
+"""The operations that compile, each with a guard for the cases in which it would part from Python.
+
+An operation that is not here is refused. A guard that fires has the call made again in Python.
+"""
+
+import math
+import operator as op
+import re
+from typing import Any
+
+import numpy as np
+from llvmlite import ir as llvm
+from numba import types
+from numba.core import cgutils, ir
+from numba.np.numpy_support import as_dtype
+
+from rlteach.compiler import library, nodes, stand_ins
+from rlteach.compiler.lowering import WORD, RowLower
+from rlteach.compiler.numba_types import (
+    NUMBERS,
+    PRIMITIVES,
+    RNG,
+    UNLISTED,
+    WRITE_IT_OUT,
+    Known,
+    Unsupported,
+    letter,
+    member,
+    require_match,
+)
+
+REAL = llvm.DoubleType()
+EXACT = 2**53  # a float holds every whole number below this
+CHECKED = {op.add: "sadd_with_overflow", op.sub: "ssub_with_overflow", op.mul: "smul_with_overflow"}
+DIVISIONS = {op.truediv, op.floordiv, op.mod}
+COMPARISONS = {op.lt, op.le, op.gt, op.ge, op.eq, op.ne}
+ARITHMETIC = "b[if]|[if][bif]"  # two bools are left out: NumPy's add up to True, Python's to 2
+ON_ARRAYS = "[bifBIFM][IFMif]|[ifIFM][bB]"
+OPERATORS: dict[Any, str] = {
+    **dict.fromkeys([op.add, op.sub, op.truediv], f"{ARITHMETIC}|{ON_ARRAYS}"),
+    op.mul: f"{ARITHMETIC}|{ON_ARRAYS}|li",
+    **dict.fromkeys([op.floordiv, op.mod], "[if]{2}"),
+    op.pow: "[if]{2}|[IFM]f|F[iIF]|f[IF]",
+    **dict.fromkeys([op.and_, op.or_, op.xor], "[bi]{2}|[bB]{2}"),
+    **dict.fromkeys([op.lshift, op.rshift], "ii"),
+    **dict.fromkeys(COMPARISONS, "[bifBIFM]{2}"),
+    **dict.fromkeys([op.eq, op.ne], "[bifBIFM]{2}|tt"),
+    **dict.fromkeys([op.is_, op.is_not], ".n"),
+    op.contains: "ri|[tlI]i",
+    op.neg: "[ifIFM]",
+    op.pos: "[if]",
+    op.invert: "[iB]",
+    op.not_: "[bifl]",
+}
+PLUMBING = [
+    "pair_first",
+    "pair_second",
+    "getiter",
+    "iternext",
+    "exhaust_iter",
+    "build_tuple",
+    "null",
+    "undef",
+]
+OVERFLOW = "makes a whole number too large for compiled code. Use a float."
+NOT_FINITE = "has no finite result. Keep its argument in range."
+
+
+class GuardedLower(RowLower):
+    def lower_inst(self, inst: Any) -> None:
+        try:
+            if isinstance(inst, ir.SetAttr):
+                self._set_attribute(inst)
+            elif isinstance(inst, ir.SetItem):
+                self._set_item(inst)
+            elif isinstance(
+                inst, ir.Assign | ir.Branch | ir.Jump | ir.Return | ir.Del | ir.StaticRaise
+            ):
+                super().lower_inst(inst)
+            elif type(inst).__name__ != "PopBlock":
+                raise Unsupported(UNLISTED)
+        except Unsupported as refusal:
+            raise self.part.line(inst.loc).explain(refusal.reason) from None
+
+    def lower_assign(self, kind: Any, inst: Any) -> Any:
+        value = inst.value
+        if isinstance(value, ir.Var) and not self._is_undefined(value):
+            self._require_fit(*self.typed(value), kind)
+        if not isinstance(value, ir.Const) or type(value.value) is int:
+            _require_listed(kind)
+        if getattr(value, "op", "") == "call":
+            self._require_loop_over_reversed(inst)
+        if inst.target.name.startswith("$unassigned"):
+            unset = self.builder.not_(self.loadvar(value.value.name))
+            self.hand_over_if(unset, "reads a variable that has not been given a value.")
+        return super().lower_assign(kind, inst)
+
+    def lower_expr(self, kind: Any, expr: Any) -> Any:
+        if expr.op in ("binop", "inplace_binop"):
+            return self._binary(kind, expr)
+        if expr.op == "getattr" and isinstance(owner := self.typeof(expr.value.name), Known):
+            return self.read(member(owner.node, expr.attr))
+        if expr.op == "getattr" and self.typeof(expr.value.name) == RNG:
+            return self.loadvar(expr.value.name)
+        if expr.op == "call":
+            return self._call(kind, expr)
+        if expr.op == "getitem" and (taker := self._fancy(expr.value, expr.index, "take")):
+            return self.call_stand_in(taker, self.typed(expr.value), self.typed(expr.index))
+        if expr.op == "getattr":
+            self._require_attribute(self.typeof(expr.value.name), expr.attr)
+        elif expr.op == "unary":
+            require_match("an operator", [OPERATORS[expr.fn]], [self.typeof(expr.value.name)])
+            if expr.fn is op.neg:
+                self._require_negatable(*self.typed(expr.value))
+        elif expr.op == "cast":
+            self._require_fit(*self.typed(expr.value), kind)
+        elif expr.op == "build_list":
+            for item in expr.items:
+                self._require_fit(*self.typed(item), kind.dtype)
+        elif expr.op not in (*PLUMBING, "getitem", "static_getitem"):
+            raise Unsupported(UNLISTED)
+        return super().lower_expr(kind, expr)
+
+    def typed(self, var: Any) -> tuple[Any, Any]:
+        return types.unliteral(self.typeof(var.name)), self.loadvar(var.name)
+
+    def _is_undefined(self, var: Any) -> bool:
+        return isinstance(self.typeof(var.name), type(types.undefined))
+
+    # Numbers
+
+    def _binary(self, kind: Any, expr: Any) -> Any:
+        fn = expr.fn if expr.op == "binop" else expr.immutable_fn
+        (left, a), (right, b) = operands = self.typed(expr.lhs), self.typed(expr.rhs)
+        given = letter(left) + letter(right)
+        if given == "bb" and fn in CHECKED:
+            raise Unsupported("does arithmetic on two bools. Put int() around one of them.")
+        require_match("an operator", [OPERATORS.get(fn, "")], [left, right])
+        if expr.op == "inplace_binop" and left.mutable:
+            return self._in_place(fn, expr)
+        if fn in COMPARISONS:
+            self._require_comparable(operands)
+        if isinstance(kind, types.Array):
+            self._require_numpys_dtype(kind, fn, [expr.lhs, expr.rhs])
+        elif fn is op.pow:
+            return self._power(kind, expr)
+        elif fn in CHECKED and kind == types.int64:
+            a, b = (self.context.cast(self.builder, x, of, kind) for of, x in operands)
+            result, overflowed = cgutils.unpack_tuple(
+                self.builder, getattr(self.builder, CHECKED[fn])(a, b), 2
+            )
+            self.hand_over_if(overflowed, OVERFLOW)
+            return result
+        elif fn in DIVISIONS:
+            is_zero = self.builder.not_(self.context.is_true(self.builder, right, b))
+            self.hand_over_if(is_zero, "divides by zero. Test for that first.")
+            self._require_negatable(left, a)
+        elif fn in (op.lshift, op.rshift):
+            self.hand_over_if(self.builder.icmp_unsigned(">", b, WORD(62)), OVERFLOW)
+            if fn is op.lshift:
+                back = self.builder.ashr(self.builder.shl(a, b), b)
+                self.hand_over_if(self.builder.icmp_signed("!=", back, a), OVERFLOW)
+        result = super().lower_expr(kind, expr)
+        if fn in CHECKED and kind == types.float64 and self._may_be_whole(expr):
+            self._require_exact(result)
+        return result
+
+    def _power(self, kind: Any, expr: Any) -> Any:
+        operands = self.typed(expr.lhs), self.typed(expr.rhs)
+        base, exponent = (
+            self.context.cast(self.builder, x, of, types.float64) for of, x in operands
+        )
+        if maybe_whole := self._may_be_whole(expr):
+            negative = self.builder.fcmp_ordered("<", exponent, REAL(0))
+            self.hand_over_if(
+                negative, "takes a negative power of a whole number. Write 2.0 for 2."
+            )
+        if letter(kind) == "i":
+            return self.call_stand_in(stand_ins.whole_power, *operands)
+        result = self.builder.call(
+            self.module.declare_intrinsic("llvm.pow", [REAL]), [base, exponent]
+        )
+        self._require_finite(result, [base, exponent])
+        if maybe_whole:
+            self._require_exact(result)
+        return self.context.cast(self.builder, result, types.float64, kind)
+
+    def _magnitude(self, x: Any) -> Any:
+        return self.builder.call(self.module.declare_intrinsic("llvm.fabs", [x.type]), [x])
+
+    def _require_finite(self, result: Any, inputs: list[Any]) -> None:
+        """Where C gives inf or NaN, Python may raise. Only a NaN that went in always comes out."""
+        bad = self.builder.fcmp_unordered(">=", self._magnitude(result), result.type(math.inf))
+        for x in inputs:
+            if x.type != WORD:
+                bad = self.builder.and_(bad, self.builder.fcmp_ordered("==", x, x))
+        self.hand_over_if(bad, NOT_FINITE)
+
+    def _require_exact(self, x: Any) -> None:
+        size = self._magnitude(x)
+        large = self.builder.fcmp_ordered(">=", size, REAL(EXACT))
+        finite = self.builder.fcmp_ordered("<", size, REAL(math.inf))
+        self.hand_over_if(self.builder.and_(large, finite), OVERFLOW)
+
+    def _require_small(self, kind: Any, x: Any) -> None:
+        if kind == types.int64:
+            shifted = self.builder.add(x, WORD(EXACT))
+            self.hand_over_if(self.builder.icmp_unsigned(">", shifted, WORD(2 * EXACT)), OVERFLOW)
+
+    def _require_negatable(self, kind: Any, x: Any) -> None:
+        if kind == types.int64:
+            self.hand_over_if(self.builder.icmp_signed("==", x, WORD(-(2**63))), OVERFLOW)
+
+    def _require_convertible(self, kind: Any, x: Any) -> None:
+        if isinstance(kind, types.Float):
+            too_big = self.builder.fcmp_unordered(">=", self._magnitude(x), x.type(2**62))
+            self.hand_over_if(too_big, "rounds a number that is not finite, or is too large.")
+
+    def _require_comparable(self, operands: Any) -> None:
+        tuples = [kind for kind, _ in operands if letter(kind) == "t"]
+        if any(letter(part) != "i" for kind in tuples for part in kind):
+            raise Unsupported("compares tuples that are not all ints. Compare each part.")
+        elements = {getattr(kind, "dtype", kind) for kind, _ in operands}
+        if elements == {types.float32, types.float64}:
+            raise Unsupported("compares a float32 with a float. Convert one of them first.")
+        if any(isinstance(kind, types.Float) for kind in elements):
+            for kind, x in operands:
+                self._require_small(kind, x)
+
+    def _require_fit(self, kind: Any, x: Any, into: Any) -> None:
+        """A variable has one type here. An int may be put in a float's place while it is exact."""
+        into = types.unliteral(into)
+        if isinstance(kind, types.BaseTuple) and isinstance(into, types.BaseTuple):
+            for i, (part, place) in enumerate(zip(kind, into, strict=True)):
+                self._require_fit(types.unliteral(part), self.builder.extract_value(x, i), place)
+        elif (kind, into) == (types.int64, types.float64):
+            self._require_small(kind, x)
+            self.part.build.mixes_ints_and_floats = True
+        elif letter(kind) != letter(into) or (
+            letter(kind) in "bifBIFM" and _family(kind) != _family(into)
+        ):
+            raise Unsupported(
+                f"puts {_name(kind)} in the place of {_name(into)}. {_advice(kind, into)}"
+            )
+
+    def _may_be_whole(self, value: Any, seen: frozenset[str] = frozenset()) -> bool:
+        """Whether something that is a float here could be an int in Python."""
+        if isinstance(value, ir.Var):
+            kind = types.unliteral(self.typeof(value.name))
+            if value.name in seen or kind == types.float32:
+                return False
+            if letter(kind) != "f":
+                return (
+                    bool(getattr(kind, "dtype", None) not in (types.float32, types.float64))
+                    or letter(kind) in "lt"
+                )
+            sources = self.func_ir._definitions[value.name]
+            return any(self._may_be_whole(x, seen | {value.name}) for x in sources)
+        operation = getattr(value, "op", None)
+        if operation in ("binop", "inplace_binop") and value.fn not in (op.truediv, op.itruediv):
+            return self._may_be_whole(value.lhs, seen) and self._may_be_whole(value.rhs, seen)
+        if operation in ("unary", "getitem", "static_getitem", "cast"):
+            return self._may_be_whole(value.value, seen)
+        if operation == "getattr" and isinstance(owner := self.typeof(value.value.name), Known):
+            found = member(owner.node, value.attr)
+            return found.assigned or found.kind is property
+        if operation == "call" and not self.callee(value):
+            called = getattr(self.typeof(value.func.name), "typing_key", None)
+            passes_on = (
+                called is abs or called in library.KEEP_WHOLE or isinstance(called, str | tuple)
+            )
+            return passes_on and all(self._may_be_whole(x, seen) for x in value.args)
+        return not isinstance(value, ir.Const) and operation not in ("binop", "inplace_binop")
+
+    # Arrays and lists
+
+    def _require_numpys_dtype(self, kind: Any, fn: Any, operands: list[Any]) -> None:
+        kinds = [types.unliteral(self.typeof(x.name)) for x in operands]
+        samples = [np.ones(1, as_dtype(getattr(x, "dtype", x))) for x in kinds]
+        try:
+            agrees = fn(*samples).dtype.kind == as_dtype(kind.dtype).kind
+        except TypeError:
+            agrees = False
+        if not agrees or (fn is op.pow and letter(kind.dtype) != "f"):
+            raise Unsupported("mixes kinds of array. Make them all arrays of floats.")
+        if fn is not op.truediv:
+            self._note_if_dtype_is_in_doubt(kind, operands)
+
+    def _note_if_dtype_is_in_doubt(self, kind: Any, operands: list[Any]) -> None:
+        if kind.dtype == types.float64 and all(map(self._may_be_whole, operands)):
+            self.part.build.array_in_doubt = self.part.line(self.loc)
+
+    def _in_place(self, fn: Any, expr: Any) -> Any:
+        (kind, array), (other, x) = self.typed(expr.lhs), self.typed(expr.rhs)
+        if not isinstance(kind, types.Array) or not kind.mutable:
+            raise Unsupported(UNLISTED)
+        self._require_numpys_dtype(kind, fn, [expr.lhs, expr.rhs])
+        if not isinstance(other, types.Array):
+            return super().lower_expr(kind, expr)
+        called = self.context.typing_context.resolve_value_type(fn)
+        plain = called.get_call_type(self.context.typing_context, (kind, other), {})
+        result = self.context.get_function(called, plain)(self.builder, (array, x))
+        self.call_stand_in(stand_ins.overwrite, (kind, array), (plain.return_type, result))
+        self.decref(plain.return_type, result)
+        self.incref(kind, array)
+        return array
+
+    def _fancy(self, owner: Any, index: Any, verb: str) -> Any:
+        """The stand-in for an index that is an array. Other indices must be ints and slices."""
+        kind, by = self.typeof(owner.name), types.unliteral(self.typeof(index.name))
+        if letter(kind) in "BIF" and letter(by) in "IB":
+            return getattr(stand_ins, verb if letter(by) == "I" else f"{verb}_where")
+        parts = list(by) if isinstance(by, types.BaseTuple) else [by]
+        allowed = "[is]+" if isinstance(kind, types.Array) else "i"
+        if not re.fullmatch(allowed, "".join(map(letter, parts))):
+            raise Unsupported("has an index that is not an int. Use int(), or a loop.")
+        return None
+
+    def _set_item(self, inst: Any) -> None:
+        owner, (kind, x) = self.typeof(inst.target.name), self.typed(inst.value)
+        if not isinstance(owner, types.Array):
+            self._require_fit(kind, x, getattr(owner, "dtype", types.float64))
+        elif letter(kind) not in "bif" and _family(kind) != _family(owner):
+            raise Unsupported(f"stores {_name(kind)} in {_name(owner)}. {WRITE_IT_OUT}")
+        elif owner.dtype == types.int64:
+            self._require_convertible(kind, x)
+        if putter := self._fancy(inst.target, inst.index, "put"):
+            if letter(kind) not in "bif":
+                raise Unsupported(UNLISTED)
+            self.call_stand_in(putter, *map(self.typed, (inst.target, inst.index, inst.value)))
+        else:
+            super().lower_inst(inst)
+
+    # Attributes and calls
+
+    def _require_attribute(self, owner: Any, name: str) -> None:
+        listed = {
+            types.Array: {*library.ARRAY_ATTRIBUTES, *library.ARRAY_METHODS},
+            types.List: set(library.LIST_METHODS),
+            types.RangeType: {"start", "stop", "step"},
+        }
+        known = any(isinstance(owner, cls) and name in names for cls, names in listed.items())
+        copies = name == "ravel" and owner.layout != "C"  # where NumPy might give a view
+        if copies or not (known or self.part.is_stand_in):
+            raise Unsupported(f"uses `.{name}`, which is not compiled. {WRITE_IT_OUT}")
+
+    def _set_attribute(self, inst: Any) -> None:
+        owner, (kind, x) = self.typeof(inst.target.name), self.typed(inst.value)
+        node = member(owner.node, inst.attr) if isinstance(owner, Known) else None
+        if node and node.assigned:
+            self._require_fit(kind, x, NUMBERS[node.kind])
+            return self.write(node, self.context.cast(self.builder, x, kind, NUMBERS[node.kind]))
+        if node and isinstance(node.kind, nodes.Array) and self._is_same_array(inst):
+            return None
+        if node and isinstance(node.kind, nodes.Array):
+            raise Unsupported(f"replaces an array. Fill the old one: `.{inst.attr}[:] = ...`.")
+        raise Unsupported(
+            f"assigns to `.{inst.attr}`, and only an object's numbers can be assigned."
+        )
+
+    def _is_same_array(self, inst: Any) -> bool:
+        """True for the last step of `self.name += x`."""
+        source = self.func_ir._definitions[inst.value.name]
+        if [getattr(x, "op", None) for x in source] != ["inplace_binop"]:
+            return False
+        read = self.func_ir._definitions[source[0].lhs.name]
+        owners = [
+            (self.typeof(x.value.name), x.attr) for x in read if getattr(x, "op", "") == "getattr"
+        ]
+        return len(read) == 1 and owners == [(self.typeof(inst.target.name), inst.attr)]
+
+    def _call(self, kind: Any, call: Any) -> Any:
+        called, given = self.typeof(call.func.name), self.fndesc.calltypes[call]
+        if isinstance(called, Known):
+            ours_alone = getattr(called, "method", "") in list(PRIMITIVES)[3:]
+            if ours_alone and not self.part.is_stand_in:
+                raise Unsupported(UNLISTED)
+            return self.context.cast(self.builder, self.call_known(call), given.return_type, kind)
+        arguments = [(types.unliteral(of), x) for of, x in self.arguments(call)]
+        function = self._require_listed_call(called, call, [of for of, _ in arguments])
+        for of, x in arguments:
+            if function in library.ROUNDING or (
+                function == "fill" and called.this.dtype == types.int64
+            ):
+                self._require_convertible(of, x)
+            if (
+                function in (abs, range, np.arange, np.square, *library.ROUNDING)
+                and function is not int
+            ):
+                self._require_small(of, x)
+            if function == "append":
+                self._require_fit(of, x, called.this.dtype)
+        if function in library.KEEP_WHOLE and isinstance(kind, types.Array):
+            self._note_if_dtype_is_in_doubt(kind, call.args[function in (np.full, np.where) :])
+        result = super().lower_expr(kind, call)
+        if function in library.REAL:
+            self._require_finite(result, [x for _, x in arguments])
+        return result
+
+    def _require_loop_over_reversed(self, inst: Any) -> None:
+        """Python's can be gone through only once, and the stand-in's again and again."""
+        called = self.typeof(inst.value.func.name)
+        if type(called) is Known and called.node.kind == nodes.Constant(reversed):
+            loops = [x.value for block in self.blocks.values() for x in block.find_exprs("getiter")]
+            if not (inst.target.is_temp and any(x.name == inst.target.name for x in loops)):
+                raise Unsupported("keeps the result of reversed(). Put it in the `for` line.")
+
+    def _require_listed_call(self, called: Any, call: Any, kinds: list[Any]) -> Any:
+        """The function that is called, or a method's name."""
+        patterns: Any
+        if isinstance(called, types.BoundFunction):
+            sources = self.func_ir._definitions[call.func.name]
+            name = sources[0].attr if [getattr(x, "op", "") for x in sources] == ["getattr"] else ""
+            function, patterns = name, (library.ARRAY_METHODS | library.LIST_METHODS).get(name)
+        else:
+            function = (
+                called.typing_key if isinstance(called, types.Function) else as_dtype(called).type
+            )
+            name, patterns = function.__name__, library.FUNCTIONS.get(function)
+        if function is bool and letter(kinds[0]) in "BIFM":
+            raise Unsupported("tests a whole array. Say which: .any() or .all().")
+        if function is slice:
+            patterns = "[in]+"
+        require_match(
+            name, [patterns] if isinstance(patterns, str) else [], kinds, tuple(dict(call.kws))
+        )
+        return function
+
+
+def _require_listed(kind: Any) -> None:
+    if isinstance(kind, types.Optional):
+        raise Unsupported("may be None or a value. Use a number such as -1 in place of None.")
+    if isinstance(kind, types.BaseTuple):
+        for part in kind:
+            _require_listed(part)
+    elif isinstance(kind, types.Array | types.List):
+        _require_listed(kind.dtype)
+    elif isinstance(kind, types.Number) and letter(kind) == "?":
+        raise Unsupported(f"makes a number of the type {kind}. Use an int or a float.")
+
+
+def _family(kind: Any) -> str:
+    return letter(getattr(kind, "dtype", kind))
+
+
+def _name(kind: Any) -> str:
+    names = {"b": "a bool", "i": "a whole number", "f": "a float", "n": "None", "t": "a tuple"}
+    if isinstance(kind, types.Array):
+        return f"an array of {kind.dtype}"
+    return names.get(letter(kind), "a list" if letter(kind) == "l" else "an object")
+
+
+def _advice(kind: Any, into: Any) -> str:
+    if (letter(kind), letter(into)) == ("f", "i"):
+        return "Start it as a float: 0.0, not 0."
+    return "Keep one kind of thing in each variable, converting with int() or float()."

@@ -1,0 +1,64 @@
+"""What a reader must be told before trusting a result."""
+
+import warnings
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from rlteach.engine.runs import Runs
+
+MOST = 0.75  # of the runs
+DOMINATED = 0.25  # of the steps
+
+
+class TrainingWarning(UserWarning):
+    """The runs learned nothing, or their figures are mostly those of unfinished episodes."""
+
+
+class DivergenceWarning(RuntimeWarning):
+    """Some estimates grew without bound, or stopped being numbers."""
+
+
+class Trouble(NamedTuple):
+    brief: str  # short enough for the corner of a picture
+    advice: str = ""
+    category: type[Warning] | None = None  # None if it is too slight to warn of
+
+
+def troubles_of(runs: "Runs") -> list[Trouble]:
+    found, n = [], len(runs.agents)
+    if diverged := runs.diverged.sum():
+        found.append(Trouble(f"diverged in {diverged} of {n} runs", "", DivergenceWarning))
+    if (idle := runs.learned_nothing).mean() > MOST:
+        unpaid = "It never met a reward. It may need more exploration, episodes or steps."
+        unchanged = (
+            "No estimate changed. It must assign to self.U or self.Q, or say what its "
+            "estimates are in a method utility(self, s)."
+        )
+        advice = unchanged if runs.returns[idle].any() else unpaid
+        found.append(
+            Trouble(f"learned nothing in {idle.sum()} of {n} runs", advice, TrainingWarning)
+        )
+    if cut_off := runs.cut_off.sum():
+        brief = f"{cut_off:,} of {runs.cut_off.size:,} episodes cut off by the step limit"
+        advice = (
+            "So its returns, and estimates made from them, are not those of whole episodes. Raise "
+            "max_steps, or see why the episodes do not end."
+        )
+        found.append(Trouble(brief, advice, TrainingWarning if _is_dominated(runs) else None))
+    return found
+
+
+def _is_dominated(runs: "Runs") -> bool:
+    """Early episodes are often cut off, and in a world with no end they all are."""
+    if runs.world.has_table and not runs.world.model.ended.any():
+        return False
+    later = slice(runs.steps.shape[1] // 2, None)
+    steps = runs.steps[:, later]
+    return bool(steps[runs.cut_off[:, later]].sum() > DOMINATED * steps.sum())
+
+
+def warn_of_troubles(runs: "Runs") -> None:
+    for brief, advice, category in troubles_of(runs):
+        if category:
+            verb = "had " if brief[0].isdigit() else ""
+            warnings.warn(f"{runs.name} {verb}{brief}. {advice}".strip(), category, stacklevel=3)
