@@ -29,19 +29,19 @@ class Traces:
         self.n_live = 0
 
     def visit(self, s: int, a: int = 0, amount: float = 1.0) -> None:
-        self.set(s, a, self.e[s, a] + amount if self.accumulating else amount)
+        if not self.is_live[s, a]:
+            self.enlist(s, a)
+        self.e[s, a] = self.e[s, a] + amount if self.accumulating else amount
 
     def add(self, which: Ints, amounts: Floats) -> None:
         """Visit each feature i, by its amount. Then a trace belongs to a weight, not a state."""
         for i, f_i in zip(which, amounts):
             self.visit(i, 0, f_i)
 
-    def set(self, s: int, a: int, trace: float) -> None:
-        if not self.is_live[s, a]:
-            self.pairs[self.n_live, 0], self.pairs[self.n_live, 1] = s, a
-            self.is_live[s, a] = True
-            self.n_live += 1
-        self.e[s, a] = trace
+    def enlist(self, s: int, a: int) -> None:
+        self.pairs[self.n_live, 0], self.pairs[self.n_live, 1] = s, a
+        self.is_live[s, a] = True
+        self.n_live += 1
 
     def live(self) -> Ints:
         """The (state, action) of every trace that is not zero."""
