@@ -4,6 +4,7 @@ import dis
 import html
 import inspect
 import traceback
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,7 +64,8 @@ class Exercise:
                 LATER, "This answer will be marked later, from the notebook you hand in."
             )
         try:
-            with np.errstate(all="ignore"):
+            # The feedback says what went wrong, so warnings of divergence and the like are noise.
+            with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
                 said = self.check(answer)
         except (Exception, SystemExit) as error:
             return Feedback(WRONG, explain(error, inspect.getfile(self.check)))

@@ -1,5 +1,6 @@
 """Checks for notebook 08."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -59,7 +60,7 @@ def _(answer: Any) -> str:
     policy = rl.solve(world).policy
     fit = rl.Fit(world, policy, answer)
     assert len(fit.theta) <= 3, f"That makes {len(fit.theta)} features, and you may have three."
-    with_constant = rl.Fit(world, policy, lambda state: np.append(answer(state), 1))
+    with_constant = rl.Fit(world, policy, partial(lambda f, s: np.append(f(s), 1), answer))
     advice = (
         "There is no constant feature, so the estimates cannot all shift up together."
         if with_constant.error < 0.02

@@ -10,6 +10,7 @@ from rlteach.course.exercises.checking import exercise
 from rlteach.course.exercises.comparing import (
     EXIT,
     Draw,
+    a_number,
     agrees,
     an_agent,
     corridor,
@@ -72,7 +73,9 @@ def _(alpha: Any) -> str:
         "A constant α never stops jittering: Σα² is infinite. Give a function of n."
     )
     world = rl.four_by_three()
-    runs = rl.train(world, rl.TD(rl.solve(world).policy, alpha), episodes=1000, runs=200)
+    # As a table, every answer runs in the same compiled program.
+    table = np.array([a_number(alpha(n)) for n in range(1, 5001)])
+    runs = rl.train(world, rl.TD(rl.solve(world).policy, lambda n: table[n - 1]), 1000, runs=200)
 
     def tail(n: float, power: int) -> float:
         """No program can sum for ever, so compare with a series at the edge of converging."""

@@ -1,6 +1,5 @@
 """Checks for notebook 07."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -61,8 +60,7 @@ def _(answer: Any) -> str:
 
     def error(kind: str) -> float:
         agent = rl.TDLambda(**answer, traces=kind)
-        with warnings.catch_warnings(action="ignore", category=rl.DivergenceWarning):
-            runs = rl.train(rl.random_walk(19, left=-1), agent, episodes=10, runs=100)
+        runs = rl.train(rl.random_walk(19, left=-1), agent, episodes=10, runs=100)
         return float(np.nan_to_num(runs.rms_error()[:, 1:], nan=1e9, posinf=1e9).mean())
 
     piled, replaced = error("accumulating"), error("replacing")
