@@ -4,7 +4,7 @@ Each pattern has a letter for each argument:
 
     b, i, f   a bool, an int, a float      B, I, F   a one-dimensional array of them
     M         any larger array             l, t, r   a list, a tuple, a range
-    g         a random generator           d         a dtype
+    g         a random generator           d, z      a dtype, an iterator
 
 With these arguments Numba's version agrees with the original, or raises. Where it would not, the
 pattern leads to a stand-in of ours.
@@ -40,8 +40,8 @@ FUNCTIONS: dict[Any, Patterns] = {
     **{
         len: "[BIFMltr]",
         range: "i{1,3}",
-        enumerate: "[BIFMltr]",
-        zip: "[BIFMltr]+",
+        enumerate: "[BIFMltrz]",
+        zip: "[BIFMltrz]+",
     },
     max: {"[if]{2}": own.larger, "[if]{3}": own.largest_of_three, "[IFlt]": own.largest},
     min: {"[if]{2}": own.smaller, "[if]{3}": own.smallest_of_three, "[IFlt]": own.smallest},

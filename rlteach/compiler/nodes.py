@@ -6,6 +6,7 @@ from call to call. Objects and functions are known when compiling, so they take 
 
 import sysconfig
 from dataclasses import dataclass, field
+from inspect import isroutine
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -91,9 +92,8 @@ def kind_of(value: Any) -> Any:
     cls: Any = type(value)
     if cls is np.ndarray and value.dtype in DTYPES and value.ndim and value.flags.c_contiguous:
         return Array(DTYPES[value.dtype], value.ndim, value.flags.writeable)
-    if cls is FunctionType:
-        borrowed = not is_ours(value) and value.__code__.co_filename.startswith(LIBRARY_FOLDERS)
-        return _library_kind(value) if borrowed else value.__code__
+    if cls is FunctionType and not _is_borrowed(value):
+        return value.__code__
     if cls in NUMBERS:
         too_big = cls is int and not -(2**63) <= value < 2**63
         return (
@@ -105,7 +105,7 @@ def kind_of(value: Any) -> Any:
         if value.dtype in DTYPES:
             return PythonOnly("a strided view of an array", "Keep a .copy() of it.")
         return PythonOnly(f"an array of {value.dtype}", "Make it with dtype=int, float or bool.")
-    if cls in (MethodType, np.random.Generator):
+    if cls is np.random.Generator or (cls is MethodType and not _is_borrowed(value.__func__)):
         return cls
     if cls is tuple and len(value) <= LONGEST_TUPLE:
         return Tuple(len(value))
@@ -114,14 +114,22 @@ def kind_of(value: Any) -> Any:
     if isinstance(value, str | dict | list | set | tuple):
         advice = "Use a number or a bool." if cls is str else "Keep those numbers in a NumPy array."
         return PythonOnly(f"a {cls.__name__}", advice)
-    if isinstance(value, type | ModuleType) or cls.__module__.partition(".")[0] in (
-        "numpy",
-        "builtins",
+    if (
+        isinstance(value, type | ModuleType)
+        or isroutine(value)
+        or cls.__module__.startswith("numpy")
     ):
         return _library_kind(value)
     if hasattr(value, "__dict__") and cls.__getattribute__ is object.__getattribute__:
         return Object(cls)
     return PythonOnly(f"a {cls.__name__}", "Use numbers, arrays, or a plain class of your own.")
+
+
+def _is_borrowed(function: Any) -> bool:
+    """Whether it belongs to Python itself, or to an installed library."""
+    if not isinstance(function, FunctionType):
+        return True
+    return not is_ours(function) and function.__code__.co_filename.startswith(LIBRARY_FOLDERS)
 
 
 def _library_kind(value: Any) -> Any:

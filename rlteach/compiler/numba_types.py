@@ -190,6 +190,7 @@ def letter(kind: Any) -> str:
     if isinstance(kind, types.NumberClass | types.DType | types.Function):
         return "d"
     families = {types.Float: "f", types.List: "l", types.BaseTuple: "t", types.RangeType: "r"}
+    families[types.IteratorType] = "z"
     others = {types.boolean: "b", types.int64: "i", RNG: "g", types.none: "n"}
     found = [x for family, x in families.items() if isinstance(kind, family)]
     return (
@@ -215,8 +216,10 @@ def choose(name: str, patterns: Any, args: Any, names: Any) -> Node:
 @cache
 def stand_in(function: Callable[..., Any]) -> Node:
     """A stand-in has no data, so its node serves in any program. Its defaults are constants."""
-    node = Program(function).root.members["0"]
+    program = Program(function)
+    node = program.root.members["0"]
     defaults = [x for name, x in node.members.items() if name.startswith("default ")]
     for default, value in zip(defaults, getattr(function, "__defaults__", None) or (), strict=True):
         default.kind = nodes.Constant(value)
+    assert not any(x.words for x in program.nodes)
     return node

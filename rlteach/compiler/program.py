@@ -34,6 +34,7 @@ from rlteach.compiler.nodes import (
 
 PAUSE_SECONDS = 0.3
 ABSENT = (AttributeError, LookupError, ValueError)  # the last is from an empty closure cell
+MISSING = object()
 _builds: dict[str, Future[Callable[..., Any]]] = {}
 _starting = threading.Lock()
 
@@ -110,15 +111,20 @@ class Program:
         return _builds[self.fingerprint]
 
     def _add(
-        self, parent: Node, name: str, get: Callable[[Any], Any], kind: Any = None
+        self, parent: Node, name: str, get: Callable[[Any], Any], frozen: bool = False
     ) -> Node | None:
+        """The package's constants are `frozen` into the code. A learner's numbers are data, so
+        that a slider can change them with no compiling."""
         if name in parent.members:
             return parent.members[name]
         try:
             value = get(self._values[parent.index])
         except ABSENT:
             return None
-        node = self._known.get(id(value)) or Node(kind or kind_of(value))
+        kind = (
+            Constant(value) if frozen and type(value) in (*NUMBERS, np.float32) else kind_of(value)
+        )
+        node = self._known.get(id(value)) or Node(kind)
         parent.members[name] = node
         if node.index >= 0:
             self.aliases.append(Edge(parent.index, name, get, node))
@@ -162,15 +168,12 @@ class Program:
         self._attributes |= mentioned.attributes
         self._assigned |= mentioned.assigned
         for name, *dotted in sorted(mentioned.outside):
-            if name in code.co_freevars:
-                found = self._add(node, name, partial(_cell, code.co_freevars.index(name)))
-            else:
-                # A learner's numbers are data, so that a slider can change them with no compiling.
-                value = function.__globals__.get(name)
-                frozen = node.ours and type(value) in (*NUMBERS, np.float32)
-                found = self._add(node, name, partial(_global, name), frozen and Constant(value))
-            while found and found.kind is ModuleType and dotted:
-                found = self._add(found, dotted[0], attrgetter(dotted.pop(0)))
+            closed = name in code.co_freevars
+            get = partial(_cell, code.co_freevars.index(name)) if closed else partial(_global, name)
+            found = self._add(node, name, get, frozen=node.ours and not closed)
+            for part in dotted:
+                if found and found.kind is ModuleType:
+                    found = self._add(found, part, attrgetter(part), frozen=node.ours)
         for i in range(-len(function.__defaults__ or ()), 0):
             self._add(
                 node, f"default {code.co_varnames[code.co_argcount + i]}", partial(_default, i)
@@ -204,7 +207,7 @@ class Program:
             )
         elif isinstance(in_class, FunctionType) and name not in vars(value):
             self._add_method(node, name, attrgetter(f"{name}.__func__"), MethodType)
-        elif name in vars(value) or in_class is not ABSENT:
+        elif name in vars(value) or in_class is not MISSING:
             self._add(node, name, attrgetter(name))
 
     def _add_inherited(self, method: Node) -> None:
@@ -240,7 +243,7 @@ class Program:
                 node.kind in (float, int, bool)
                 and name in self._assigned
                 and isinstance(owner, Object)
-                and _class_attribute(owner.cls.__mro__[:-1], "__setattr__") is ABSENT
+                and _class_attribute(owner.cls.__mro__[:-1], "__setattr__") is MISSING
             )
         codes = "q" * HEADER
         for node in self.nodes:
@@ -289,7 +292,7 @@ def _class_attribute(classes: tuple[type, ...], name: str) -> Any:
     for cls in classes:
         if name in vars(cls):
             return vars(cls)[name]
-    return ABSENT
+    return MISSING
 
 
 def _is_descriptor(value: Any) -> bool:

@@ -191,13 +191,29 @@ def _remove_unreachable(func_ir: Any) -> None:
         del func_ir.blocks[label]
 
 
+def _doubtful(blocks: Any) -> set[str]:
+    """The variables that some path from the start reads before it assigns them."""
+    found, before = analysis.compute_use_defs(blocks), None
+    needed = found.usemap
+    while needed != before:
+        before, needed = (
+            needed,
+            {
+                label: needed[label].union(
+                    *(needed[x] - found.defmap[label] for x in block.terminator.get_targets())
+                )
+                for label, block in blocks.items()
+            },
+        )
+    doubtful: set[str] = needed[min(blocks)]
+    return doubtful
+
+
 def _check_assignment(func_ir: Any) -> None:
     """Numba reads a variable that was never assigned as 0. So give each doubtful one a flag."""
-    blocks, uses = func_ir.blocks, analysis.compute_use_defs(func_ir.blocks)
-    cfg, entry = analysis.compute_cfg_from_blocks(blocks), min(blocks)
-    doubtful = analysis.compute_live_map(cfg, blocks, uses.usemap, uses.defmap)[entry]
+    blocks, entry = func_ir.blocks, min(func_ir.blocks)
     scope, top = blocks[entry].scope, blocks[entry].loc
-    flags = {name: scope.redefine(f"${name}_is_set", top) for name in sorted(doubtful)}
+    flags = {name: scope.redefine(f"${name}_is_set", top) for name in sorted(_doubtful(blocks))}
     for block in blocks.values():
         body = []
         for statement in block.body:

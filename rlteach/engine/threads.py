@@ -25,7 +25,7 @@ def on_threads(jobs: Sequence[Callable[[Tick], None]], tick: Tick) -> None:
         if stopped.is_set():
             raise CancelledError
 
-    with ThreadPoolExecutor(max(1, len(jobs) - 1)) as pool:
+    with ThreadPoolExecutor(max(1, len(jobs) - 1), "rlteach-run") as pool:
         try:
             others = [pool.submit(job, stop_if_asked) for job in jobs[1:]]
             for job in jobs[:1]:
