@@ -84,7 +84,9 @@ def _interpret(function: Node) -> Any:
     inherited = tuple(f"{name} above {function.index}" for name in code.co_names)
     names = {name: function for name, *_ in mentions(code).outside} | {"__name__": __name__}
     cells = tuple(CellType(function) for _ in code.co_freevars)
-    copy = FunctionType(code.replace(co_names=code.co_names + inherited), names, None, None, cells)
+    # With `try` refused, the only handlers left are those that tidy up after a comprehension.
+    plainer = code.replace(co_names=code.co_names + inherited, co_exceptiontable=b"")
+    copy = FunctionType(plainer, names, None, None, cells)
     identity = bytecode.FunctionIdentity.from_function(copy)
     instructions = bytecode.ByteCode(identity)
     ops = [op for op in dis.get_instructions(code) if op.opname != "EXTENDED_ARG"]
@@ -176,7 +178,7 @@ def _python_only(statement: Any, function: Node) -> str:
     if isinstance(statement, ir.Raise | ir.StaticRaise):
         return RAISES
     if isinstance(value, ir.Const) and isinstance(value.value, str):
-        return TEXT
+        return TEXT if value.value in function.kind.co_consts else ""  # or it is a keyword's name
     if isinstance(value, ir.Global | ir.FreeVar) and value.value is function:
         kind = function.members.get(value.name, function).kind
         if value.name == "print":

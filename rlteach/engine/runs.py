@@ -158,7 +158,7 @@ class Runs(Pictured):
             return Policy(world, self._fixed_policy)
         if hasattr(agent, DECLARED_POLICY):
             return self._weighted(self._log.end_policies[:, 1].mean(axis=0))
-        if not (self.has_policy or (are_ours(agent, "action_values") and "Q" in mentioned(agent))):
+        if hasattr(agent, "action_values") or not hasattr(agent, "Q"):
             self._policies(self._log.end_policies)
         with np.errstate(all="ignore"):
             scores = np.nan_to_num(np.mean(list(map(_scores, self.agents)), axis=0))
