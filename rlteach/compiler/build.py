@@ -35,7 +35,7 @@ class Part:
     function: Node
     signature: Any = None
     fndesc: Any = None
-    has_loops: bool = False
+    depth: int = 0  # of its nested loops
 
     @property
     def is_stand_in(self) -> bool:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rlteach.compiler.build import Part
 
 WORD = llvm.IntType(64)
+UNWATCHED_DEPTH = 3  # states, actions and outcomes: one sweep
 # The fields of `bitgen_t`, in NumPy's C API.
 BIT_GENERATOR = ["state", "fnptr_next_uint64", "fnptr_next_uint32", "fnptr_next_double"]
 NUMBAS_DRAWS = {
@@ -38,19 +39,22 @@ class RowLower(Lower):
         if self.part.is_outermost:  # with these promises, LLVM can keep the row in registers
             self.function.args[-1].add_attribute("noalias")
             self.function.args[-1].attributes.dereferenceable = 8 * self.part.build.row_size
-        loops = analysis.compute_cfg_from_blocks(self.blocks).loops()
-        calls = {label for label, block in self.blocks.items() if self._calls_a_loop(block)}
-        self.part.has_loops = bool(loops or calls)
-        # The package's innermost `for` loops are short, and are kept free for vector instructions.
-        self._watched = [
-            self.blocks[header]
-            for header, loop in loops.items()
-            if not (self.part.function.ours and any(self.blocks[header].find_exprs("iternext")))
-            or loop.body & (calls | loops.keys() - {header})
-        ]
+        self._loops = analysis.compute_cfg_from_blocks(self.blocks).loops()
+        self.part.depth = self._depth(set(self.blocks))
+        self._watched = [self.blocks[x] for x in self._loops if self._may_take_long(x)]
 
-    def _calls_a_loop(self, block: Any) -> bool:
-        return any(part and part.has_loops for part in map(self.callee, block.find_exprs("call")))
+    def _depth(self, labels: set[int]) -> int:
+        """How deeply loops are nested in these blocks, and in what they call."""
+        calls = [x for label in labels for x in self.blocks[label].find_exprs("call")]
+        called = [part.depth for part in map(self.callee, calls) if part]
+        inner = [loop.body - {x} for x, loop in self._loops.items() if x in labels]
+        return max([0, *called, *(1 + self._depth(body) for body in inner)])
+
+    def _may_take_long(self, header: int) -> bool:
+        """The package's inner `for` loops go over arrays, and are left free to be vectorised."""
+        is_for = any(self.blocks[header].find_exprs("iternext"))
+        inside = self._depth(self._loops[header].body - {header})
+        return not (self.part.function.ours and is_for) or inside >= UNWATCHED_DEPTH
 
     def pre_block(self, block: Any) -> None:
         super().pre_block(block)
