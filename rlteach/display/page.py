@@ -129,8 +129,11 @@ def in_notebook() -> bool:
 
 
 def running_cell() -> tuple[str, str]:
-    """The ids of the cell and of the request to run it. Only an editor names its cells."""
+    """What identifies the cell, and the id of the request to run it. Both are "" with no kernel."""
     message = get_ipython().get_parent() if in_notebook() else {}  # type: ignore[union-attr]
-    widget = message.get("content", {}).get("comm_id", "")  # whose callback stands for a cell
-    cell = message.get("metadata", {}).get("cellId", widget)
-    return cell, message["header"]["msg_id"] if cell else ""
+    content = message.get("content", {})
+    # Only an editor names its cells. Otherwise it goes by its code, or the widget that called it.
+    cell = (
+        message.get("metadata", {}).get("cellId") or content.get("code") or content.get("comm_id")
+    )
+    return (cell, message["header"]["msg_id"]) if cell else ("", "")
