@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from xml.etree import ElementTree
 
 import numpy as np
@@ -205,6 +206,22 @@ def test_each_subject_has_its_default_picture(world, policy):
         (brain.condition([brain.Trial(reward=0)]), ["Heat"]),
     ]:
         assert [type(panel).__name__ for panel in rl.show(thing).panels] == panels
+
+
+@pytest.mark.parametrize("make_world", [rl.four_by_three, rl.mountain_car])
+def test_an_agent_that_only_acts_is_drawn_with_its_returns_and_no_estimates(make_world):
+    class Right(rl.ActiveAgent):
+        def act(self, s):
+            return 1
+
+        def learn(self, s, a, r, s_next, ended):
+            pass
+
+    with warnings.catch_warnings(action="ignore", category=rl.TrainingWarning):
+        runs = rl.train(make_world(), Right(), 3, max_steps=5)
+    world, curves = rl.show(runs).panels
+    assert "estimates" not in world.title and not isinstance(world, rl.Heat)
+    assert np.allclose(curves.curves[0].mean, runs.returns[0])
 
 
 def test_a_redrawn_picture_is_the_same_as_a_fresh_one():

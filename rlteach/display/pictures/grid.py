@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
+from rlteach.algorithms.base import PassiveAgent
 from rlteach.algorithms.learned_model import LearnedModel
 from rlteach.arrays import Bools, Floats, Ints
 from rlteach.display.pictures import grid_marks, labels, theme
@@ -265,8 +266,7 @@ default_picture.register(LearnedModel, lambda model: Grid(model.world, model=mod
 
 @final_picture.register
 def _(world: World, runs: Runs) -> Grid:
-    try:
-        policy = runs.policy
-    except ValueError:  # the agent does not say what its policy is
-        policy = None
+    policy = runs.policy if runs.has_policy or isinstance(runs.agent, PassiveAgent) else None
+    if not runs.has_estimates:
+        return Grid(world, policy=policy, title="The final policy" * bool(policy))
     return Grid(world, runs.utilities, policy, title="Final estimates, averaged over the runs")

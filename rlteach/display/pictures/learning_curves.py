@@ -66,7 +66,7 @@ def loss_curves(runs: SomeRuns, states: Iterable[State] | None = None, **options
 @default_picture.register
 def _(runs: Runs) -> list[Panel]:
     learned = final_picture(runs.world, runs)
-    if isinstance(runs.agent, PassiveAgent) and runs.world.has_table:
+    if isinstance(runs.agent, PassiveAgent) and runs.world.has_table and runs.has_estimates:
         return [learned, error_curves(runs)]
     return [learned, return_curves(runs)] if runs.returns.size else [learned]
 

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from rlteach.algorithms.active import ActiveAgent
 from rlteach.display.pictures import theme
 from rlteach.display.pictures.defaults import default_picture, final_picture
 from rlteach.display.pictures.heat import Heat
@@ -37,7 +36,7 @@ def steps_to_go(runs: Runs, **options: Any) -> Heat:
     if not isinstance(car, MountainCar):
         raise ValueError("steps_to_go draws the results of training on rl.mountain_car().")
     n, path = car.resolution, list[tuple[float, float]]()
-    if isinstance(runs.agent, ActiveAgent):
+    if runs.has_policy:
         greedy, rng = runs.policy_of(0).table.argmax(axis=1).tolist(), np.random.default_rng(0)
         s, ended = car.begin(rng), False
         while not ended and len(path) < LONGEST_DRIVE:
@@ -48,4 +47,6 @@ def steps_to_go(runs: Runs, **options: Any) -> Heat:
     return Heat(-runs.utilities_of(0).array[:-1].reshape(n, n), path=path, **look | options)
 
 
-final_picture.register(MountainCar, lambda car, runs: steps_to_go(runs))
+@final_picture.register
+def _(car: MountainCar, runs: Runs) -> Heat | Plot:
+    return steps_to_go(runs) if runs.has_estimates else hill(car)
