@@ -3,7 +3,7 @@ BIN = .venv/bin
 READY = .venv/installed
 OLD_LAB ?= $(HOME)/.cache/rlteach/jupyterlab-4.4
 
-.PHONY: lab test test-binder lint bench notebooks animation
+.PHONY: lab test test-binder test-old-numba lint bench notebooks animation
 
 lab: $(READY)
 	$(BIN)/jupyter lab notebooks/00-start-here.ipynb --ServerApp.root_dir=. $(ARGS)
@@ -17,10 +17,17 @@ test-binder: $(READY)
 	$(OLD_LAB)/bin/python -m pip install -q 'jupyterlab==4.4.*' anywidget ipywidgets
 	JUPYTERLAB_PYTHON=$(OLD_LAB)/bin/python $(BIN)/pytest -q tests/test_browser.py
 
+# The compiler's tests again, on the oldest Numba that requirements.txt allows.
+test-old-numba: $(READY)
+	$(BIN)/python -m pip install -q --upgrade --target .venv/old-numba 'numba==0.62.0'
+	PYTHONPATH=.venv/old-numba NUMBA_CACHE_DIR=.venv/old-numba/cache \
+		$(BIN)/pytest -q -n auto --maxprocesses 4 --dist load tests/test_compiler.py rlteach/algorithms
+
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: $(READY)
 	$(BIN)/python -m pip install -q -e '.[bench]'

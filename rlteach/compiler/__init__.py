@@ -1,9 +1,10 @@
 """Run ordinary Python functions and objects as machine code, with Python's meaning.
 
-`program.py` finds all that a call can reach, `build.py` hands it to Numba, and `calls.py` runs it.
+`program.py` finds what a call can reach, `pipeline.py` gives it to Numba, and `calls.py` runs it.
 Only the operations that `library.py` and `guards.py` list are compiled. See docs/compiler.md.
 """
 
+from rlteach.compiler.builds import build_soon, is_built, machine_code
 from rlteach.compiler.calls import Call, Packer, compile_call, program_for, run_compiled
 from rlteach.compiler.errors import Mismatch, NeedsPython
 from rlteach.compiler.nodes import is_ours
@@ -15,8 +16,11 @@ __all__ = [
     "NeedsPython",
     "Packer",
     "Program",
+    "build_soon",
     "compile_call",
+    "is_built",
     "is_ours",
+    "machine_code",
     "program_for",
     "run_compiled",
 ]

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from rlteach.compiler.builds import machine_code
 from rlteach.compiler.errors import Mismatch, NeedsPython
 from rlteach.compiler.heartbeat import watched
 from rlteach.compiler.nodes import LINE, TICK, Array, Constant, Node, Object, kind_of
@@ -125,7 +126,7 @@ class Call:
             self._restore(now)
 
     def _execute(self, tick: Callable[[], None]) -> tuple[Any, Any]:
-        compiled, stopped = self.program.build(), list[BaseException]()
+        compiled, stopped = machine_code(self.program), list[BaseException]()
 
         def attend() -> None:
             try:

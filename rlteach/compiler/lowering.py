@@ -1,7 +1,7 @@
 # mypy: allow-subclassing-any
 """Write the machine code that reads the row, calls other functions, and lets Python in."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from llvmlite import ir as llvm
 from numba import types
@@ -14,9 +14,6 @@ from rlteach.compiler import nodes
 from rlteach.compiler.errors import NeedsPython
 from rlteach.compiler.nodes import ATTENTION, LINE, LINES_PER_FUNCTION, TICK, Node
 from rlteach.compiler.numba_types import GENERATOR, PRIMITIVES, Draw, Known, stand_in, type_of
-
-if TYPE_CHECKING:
-    from rlteach.compiler.build import Part
 
 WORD = llvm.IntType(64)
 UNWATCHED_DEPTH = 3  # states, actions and outcomes: one sweep
@@ -34,7 +31,7 @@ class RowLower(Lower):
 
     def pre_lower(self) -> None:
         super().pre_lower()
-        self.part: Part = self.metadata["part"]
+        self.part = self.metadata["part"]
         self.row = self.builder.bitcast(self.fnargs[-1], WORD.as_pointer())
         if self.part.is_outermost:  # with these promises, LLVM can keep the row in registers
             self.function.args[-1].add_attribute("noalias")
@@ -141,12 +138,11 @@ class RowLower(Lower):
         array = self.context.make_array(kind)(self.context, self.builder)
         return populate_array(array, data, shape, strides, strides[-1], meminfo=None)._getvalue()
 
-    def callee(self, call: Any) -> "Part | None":
+    def callee(self, call: Any) -> Any:
         called, given = self.typeof(call.func.name), self.fndesc.calltypes[call]
         if not isinstance(called, Known) or given is PRIMITIVES.get(getattr(called, "method", "")):
             return None
-        part: Part = called.part(given.args, tuple(dict(call.kws)))
-        return part
+        return called.part(given.args, tuple(dict(call.kws)))
 
     def arguments(self, call: Any) -> list[tuple[Any, Any]]:
         """The type and the value of each argument, with the keywords' last."""
@@ -161,7 +157,7 @@ class RowLower(Lower):
         ]
         return [*of(call.args), *starred, *of(dict(call.kws).values())]
 
-    def call(self, part: "Part", values: list[Any]) -> Any:
+    def call(self, part: Any, values: list[Any]) -> Any:
         status, result = self.context.call_internal_no_propagate(
             self.builder, part.fndesc, part.signature, [*values, self.fnargs[-1]]
         )

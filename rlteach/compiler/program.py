@@ -5,9 +5,7 @@ value. After any edit the fingerprint differs, so old code is never picked up.
 """
 
 import struct
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache, partial
 from operator import attrgetter, itemgetter
 from pathlib import Path
@@ -17,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlteach.compiler.bytecode import digest, mentions
-from rlteach.compiler.errors import Line, NeedsPython
+from rlteach.compiler.errors import Line
 from rlteach.compiler.nodes import (
     HEADER,
     LINES_PER_FUNCTION,
@@ -32,11 +30,8 @@ from rlteach.compiler.nodes import (
     kind_of,
 )
 
-PAUSE_SECONDS = 0.3
 ABSENT = (AttributeError, LookupError, ValueError)  # the last is from an empty closure cell
 MISSING = object()
-_builds: dict[str, Future[Callable[..., Any]]] = {}
-_starting = threading.Lock()
 
 
 class Edge(NamedTuple):
@@ -68,10 +63,6 @@ class Program:
         self._classes = [(vars(cls), dict(vars(cls))) for cls in classes]
         del self._values, self._known
 
-    @property
-    def is_built(self) -> bool:
-        return self.fingerprint in _builds and _builds[self.fingerprint].done()
-
     def is_current(self) -> bool:
         """False once any of its classes has been altered."""
         return all(
@@ -79,36 +70,11 @@ class Program:
             for now, then in self._classes
         )
 
-    def build(self) -> Callable[..., Any]:
-        """The compiled function, which takes the address of a row. It may raise NeedsPython."""
-        if isinstance(refusal := self._building().exception(), NeedsPython):
-            raise NeedsPython(*refusal.args)
-        return self._building().result()
-
-    def build_soon(self) -> None:
-        """Compile in the background, once the work in hand has had a moment to finish."""
-        timer = threading.Timer(PAUSE_SECONDS, self._building)
-        timer.daemon = True
-        timer.start()
-
     def line(self, word: int) -> Line | None:
         """The learner's line that compiled code noted as it stopped."""
         index, below_def = divmod(word, LINES_PER_FUNCTION)
         code = self.nodes[index].kind
         return Line(code, code.co_firstlineno + below_def) if word else None
-
-    def _building(self) -> Future[Callable[..., Any]]:
-        def build() -> Callable[..., Any]:
-            from rlteach.compiler.build import build  # Numba takes half a second to import
-
-            return build(self)
-
-        with _starting:
-            if self.fingerprint not in _builds:  # on another thread, which no interrupt reaches
-                compiler = ThreadPoolExecutor(1)
-                _builds[self.fingerprint] = compiler.submit(build)
-                compiler.shutdown(wait=False)
-        return _builds[self.fingerprint]
 
     def _add(
         self, parent: Node, name: str, get: Callable[[Any], Any], frozen: bool = False

@@ -12,7 +12,17 @@ from typing import Any
 
 import numpy as np
 
-from rlteach.compiler import Call, Mismatch, NeedsPython, Packer, Program, program_for
+from rlteach.compiler import (
+    Call,
+    Mismatch,
+    NeedsPython,
+    Packer,
+    Program,
+    build_soon,
+    is_built,
+    machine_code,
+    program_for,
+)
 from rlteach.engine.copies import Copies
 from rlteach.engine.hooks import DECLARED_POLICY, are_ours
 from rlteach.engine.log import Log, run_episodes
@@ -109,10 +119,10 @@ class Runner:
         program, spent = self._candidate, time.thread_time() - self._began
         expected = _plain_seconds[program.fingerprint] + spent * log.returns.size / max(1, done)
         pays = done > 0 and spent > PROBE_SECONDS and expected > COMPILE_SECONDS
-        if not (program.is_ours or program.is_built or self.compiled or pays):
+        if not (program.is_ours or is_built(program) or self.compiled or pays):
             return False
         try:
-            program.build()
+            machine_code(program)
         except NeedsPython as reason:
             self.why_plain, self._undecided = str(reason), done == 0
             return False
@@ -125,7 +135,7 @@ class Runner:
         name = self._candidate.fingerprint
         self.why_plain = self.why_plain or "the work was too short for compiling to pay"
         if _plain_seconds[name] > PROBE_SECONDS:
-            self._candidate.build_soon()
+            build_soon(self._candidate)
         _plain_seconds[name] += time.thread_time() - self._began
 
     # Running compiled

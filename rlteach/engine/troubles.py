@@ -1,10 +1,7 @@
 """What a reader must be told before trusting a result."""
 
 import warnings
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from rlteach.engine.runs import Runs
+from typing import Any, NamedTuple
 
 MOST = 0.75  # of the runs
 DOMINATED = 0.25  # of the steps
@@ -24,7 +21,7 @@ class Trouble(NamedTuple):
     category: type[Warning] | None = None  # None if it is too slight to warn of
 
 
-def troubles_of(runs: "Runs") -> list[Trouble]:
+def troubles_of(runs: Any) -> list[Trouble]:
     found, n = [], len(runs.agents)
     if diverged := runs.diverged.sum():
         found.append(Trouble(f"diverged in {diverged} of {n} runs", "", DivergenceWarning))
@@ -48,7 +45,7 @@ def troubles_of(runs: "Runs") -> list[Trouble]:
     return found
 
 
-def _is_dominated(runs: "Runs") -> bool:
+def _is_dominated(runs: Any) -> bool:
     """Early episodes are often cut off, and in a world with no end they all are."""
     if runs.world.has_table and not runs.world.model.ended.any():
         return False
@@ -57,7 +54,7 @@ def _is_dominated(runs: "Runs") -> bool:
     return bool(steps[runs.cut_off[:, later]].sum() > DOMINATED * steps.sum())
 
 
-def warn_of_troubles(runs: "Runs") -> None:
+def warn_of_troubles(runs: Any) -> None:
     for brief, advice, category in troubles_of(runs):
         if category:
             verb = "had " if brief[0].isdigit() else ""
