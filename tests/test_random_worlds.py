@@ -66,3 +66,72 @@ def test_every_solver(seed):
         assert found[: len(STATES)] == pytest.approx(expected, abs=1e-7)
     drunk = rl.evaluate(world, rl.random_policy(world))
     assert dict(drunk) == pytest.approx(exact(table, world.gamma, at_random=True) | EXITS, abs=1e-7)
+
+
+ALPHA, FADING = rl.Harmonic(3), rl.EpsilonGreedy(rl.Harmonic(100))
+PASSIVE = {
+    "direct estimation": rl.DirectEstimation,
+    "Monte Carlo": lambda policy: rl.MonteCarlo(policy, ALPHA),
+    "TD": lambda policy: rl.TD(policy, ALPHA),
+    "ADP": rl.PassiveADP,
+    "TD(λ)": lambda policy: rl.TDLambda(policy, ALPHA),
+    "linear Monte Carlo": lambda policy: rl.LinearMonteCarlo(policy, rl.OneHot(), 0.003),
+    "linear TD": lambda policy: rl.LinearTD(policy, rl.OneHot(), 0.003),
+}
+
+
+def least_tried(values, counts, rng):
+    return counts.argmin()
+
+
+ACTIVE = {
+    "ADP": rl.ActiveADP(rl.Optimistic(5, 100)),
+    "ADP by policy iteration": rl.ActiveADP(rl.Optimistic(5, 100), planner="policy iteration"),
+    "TD": rl.ActiveTD(ALPHA, FADING),
+    "SARSA": rl.Sarsa(ALPHA, FADING),
+    "SARSA(λ)": rl.SarsaLambda(ALPHA, FADING),
+    "Q(λ)": rl.QLambda(ALPHA, FADING),
+    "naive Q(λ)": rl.NaiveQLambda(ALPHA, FADING),
+    "actor-critic": rl.ActorCritic(0.02, 0.05),
+    "linear SARSA": rl.LinearSarsa(rl.OneHot(), 0.01, FADING),
+    "linear Q-learning": rl.LinearQLearning(rl.OneHot(), 0.01, FADING),
+    "Q-learning, ε-greedy": rl.QLearning(ALPHA, FADING),
+    "Q-learning, greedy": rl.QLearning(0.01, rl.Greedy(), initial=3),
+    "Q-learning, softmax": rl.QLearning(ALPHA, rl.Softmax(1)),
+    "Q-learning, optimistic": rl.QLearning(ALPHA, rl.Optimistic(5, 500)),
+    "Q-learning, a function": rl.QLearning(ALPHA, least_tried),
+}
+
+
+def trained(world, agent):
+    episodes = 2000 if isinstance(agent, rl.PassiveADP | rl.ActiveADP) else 30_000
+    return rl.train(world, agent, episodes, runs=8, record_every=episodes, compiled=True)
+
+
+@pytest.mark.parametrize("name", PASSIVE)
+def test_every_passive_agent(name):
+    for seed in range(6):
+        table, world = problem(seed, noise=0.3)
+        runs = trained(world, PASSIVE[name](rl.random_policy(world)))
+        U = exact(table, world.gamma, at_random=True)
+        assert dict(runs.utilities) == pytest.approx(U | EXITS, abs=0.12)
+
+
+@pytest.mark.parametrize("name", ACTIVE)
+def test_every_active_agent_and_rule(name):
+    for seed in range(6):
+        table, world = problem(seed, noise=0.3)
+        runs, U = trained(world, ACTIVE[name]), exact(table, world.gamma)
+        assert dict(runs.utilities) == pytest.approx(U | EXITS, abs=0.12)
+        for state, action in runs.policy.items():
+            likeliest = max(action, key=action.get) if isinstance(action, dict) else action
+            assert worth(table[state][likeliest], U, world.gamma) > U[state] - 0.05
+    assert "nan" not in rl.show(runs).description
+
+
+def test_a_model_that_is_carried_into_a_changed_world_stays_compiled():
+    before, after = rl.changing_maze()
+    earlier = rl.train(before, rl.ActiveTD(ALPHA, rl.EpsilonGreedy(0.8)), 30, compiled=True)
+    later = rl.train(after, earlier, 30, max_steps=10**6, compiled=True)
+    tried = later.agent.model.outcomes((9, 2), "up")
+    assert {outcome.next_state for outcome in tried} == {(9, 3), (9, 2)}

@@ -118,8 +118,13 @@ class PartialModel(Model, Pictured):
         return [Outcome(*outcome) for outcome in zip(*(x.tolist() for x in tables), strict=True)]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """A copy that is moved to a changed world takes that world's discount."""
+        """A copy may be in a changed world. It takes that discount, and room for new outcomes."""
         vars(self).update(state, gamma=state["world"].gamma)
+        while (
+            self.world.has_table
+            and self.max_outcomes < self.n_outcomes.max() + self.world.max_outcomes
+        ):
+            self._make_room(self.max_outcomes)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} from {self.N_outcome.sum():,} steps>"
