@@ -80,7 +80,7 @@ class Softmax(Greedy):
         p = np.zeros(len(values))
         for a in range(len(values)):
             p[a] = math.exp((values[a] - highest) / self.temperature)
-        p /= sum(p)
+        p /= p.sum()
         return p
 
     def choose(self, values: Floats, counts: Ints, rng: np.random.Generator) -> int:

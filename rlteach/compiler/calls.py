@@ -10,7 +10,7 @@ from rlteach.compiler.builds import machine_code
 from rlteach.compiler.errors import Mismatch, NeedsPython
 from rlteach.compiler.heartbeat import watched
 from rlteach.compiler.nodes import LINE, TICK, Array, Constant, Node, Object, kind_of
-from rlteach.compiler.program import ABSENT, Program
+from rlteach.compiler.program import ABSENT, Edge, Program
 
 T = TypeVar("T")
 UNSEEN = object()
@@ -105,16 +105,23 @@ class Call:
 
     def run(self, tick: Callable[[], None] = no_tick) -> Any:
         """`tick` is called about twenty times a second, and can stop the call by raising."""
+        before, changed = self.program.layout.unpack(self._row), list[Edge]()
         try:
             result, row = self._execute(tick)
-        except BaseException:
+            after = self.program.layout.unpack(row)
+            changed = [
+                x for x in self.program.assigned if after[x.child.offset] != before[x.child.offset]
+            ]
+            self._assign(changed, after)
+        except BaseException:  # an interrupt may come even as the numbers are being assigned
             self._restore(self._before)
+            self._assign(changed, before)
             raise
-        before, after = map(self.program.layout.unpack, (self._row, row))
-        for parent, name, _, node in self.program.assigned:
-            if after[node.offset] != before[node.offset]:
-                setattr(self._values[parent], name, node.kind(after[node.offset]))
         return result
+
+    def _assign(self, fields: list[Edge], words: tuple[Any, ...]) -> None:
+        for parent, name, _, node in fields:
+            setattr(self._values[parent], name, node.kind(words[node.offset]))
 
     def repeat(self, tick: Callable[[], None] = no_tick) -> None:
         """Run again as from the start, whatever has changed since. Only the scratch is affected."""

@@ -112,7 +112,8 @@ class GuardedLower(RowLower):
             require_match("an operator", [OPERATORS[expr.fn]], [self.typeof(expr.value.name)])
             if expr.fn is op.neg:
                 self._require_negatable(*self.typed(expr.value))
-        elif expr.op == "cast":
+        elif expr.op == "cast":  # of what is returned
+            self.part.may_return_whole |= self._may_be_whole(expr.value)
             self._require_fit(*self.typed(expr.value), kind)
         elif expr.op == "build_list":
             for item in expr.items:
@@ -264,7 +265,9 @@ class GuardedLower(RowLower):
         if operation == "getattr" and isinstance(owner := self.typeof(value.value.name), Known):
             found = member(owner.node, value.attr)
             return found.assigned or found.kind is property
-        if operation == "call" and not self.callee(value):
+        if operation == "call" and (part := self.callee(value)):
+            return bool(part.may_return_whole)
+        if operation == "call":
             called = getattr(self.typeof(value.func.name), "typing_key", None)
             passes_on = (
                 called is abs or called in library.KEEP_WHOLE or isinstance(called, str | tuple)

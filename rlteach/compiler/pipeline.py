@@ -35,6 +35,7 @@ class Part:
     function: Node
     signature: Any = None
     fndesc: Any = None
+    may_return_whole: bool = False  # an int in Python, where it is a float here
     depth: int = 0  # of its nested loops
 
     @property

@@ -151,7 +151,9 @@ def choice(rng: Any, options: Any) -> Any:
 
 
 def weighted_index(rng: Any, n: int, p: Any) -> int:
-    everything = total(p)
+    everything = 0.0
+    for chance in p:
+        everything += chance
     if len(p) != n or not abs(everything - 1) < 1e-9 or smallest(p) < 0:
         raise ValueError
     u, i, so_far = rng.random(), 0, p[0]

@@ -25,14 +25,15 @@ def mark_greedy(agent: Any, s: int, marks: Any) -> None:
 
 
 def copy_declared(agent: Any, s: int, chances: Floats) -> None:
-    declared = agent.action_probabilities(s)
-    if not (len(declared) <= len(chances) and abs(sum(declared) - 1) < 1e-6 and min(declared) >= 0):
+    declared, total = agent.action_probabilities(s), 0.0
+    for a in range(min(len(declared), len(chances))):
+        chances[a] = declared[a]
+        total += abs(declared[a])
+    if not (abs(total - 1) < 1e-6 and min(declared) >= 0):
         raise ValueError(
             f"action_probabilities({s}) must give a probability for each action, and they must "
             f"add up to 1. It gave {declared}."
         )
-    for a in range(len(declared)):
-        chances[a] = declared[a]
 
 
 def no_policy(agent: Any, s: int, row: Any) -> None:
@@ -90,7 +91,9 @@ class Log:
 
     def record_episode(self, world: World, trial: Steps, run: int) -> None:
         # The last step carried γ times the exit's payoff, but a return is not discounted.
-        total = sum(trial.rewards) + (1 - self.discount) * world.payoff[trial.states[-1]]
+        total = (1 - self.discount) * world.payoff[trial.states[-1]]
+        for r in trial.rewards:
+            total += r
         episode = self.done[run]
         self.returns[run, episode] = total
         self.steps[run, episode] = trial.length
