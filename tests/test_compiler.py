@@ -22,6 +22,7 @@ ORDINARY = {
     "products": "return self.v @ self.v, (self.m @ self.v)[1], np.dot(self.v[:2], self.m)[3]",
     "lists": "best = [a for a in range(4) if self.v[a] == max(self.v)]\nbest.append(0)\nreturn sum(best)",
     "arrays from numbers": "self.x *= 2\np = self.mask * (1 - self.x) + np.full(4, self.x)\nreturn p @ np.array([self.half(a) for a in range(4)])",
+    "rows": "self.m[:] = self.m[::-1]\nself.m[0] = np.eye(4)[1]\nself.m[:] = self.v + self.m[0]\nreturn np.searchsorted(self.v[1:], 4)",
     "a comprehension's variable": "a, t = 7, 0\nfor _ in range(2):\n    t += sum([a * b for a in range(3) for b in self.k])\nreturn a, t",
     "loops": "t = 0.0\nfor i in reversed(range(1, 9, 3)):\n    t = 2 * t + i\n"
     "for i, (x, k) in enumerate(zip(self.v, self.k)):\n    t += i * x * k\nreturn t, i",

@@ -180,6 +180,31 @@ def test_a_misspelt_method_is_named(world, parent, method, named):
         rl.train(world, names["Mine"]())
 
 
+@pytest.mark.parametrize(
+    ("body", "told"),
+    [
+        ("alpha = 0.5", r"Mine\(alpha=\.\.\.\)"),
+        ("def __init__(self): super().__init__(); self.Q = np.ones((11, 4))", "then replaces it"),
+        ("def start(self, w): super().start(w); self.Q = np.full((11, 4), 1)", "whole numbers"),
+        ("def start(self, w): super().start(w); self.Q = {}", "action_values"),
+        ("def __init__(self): self.x = 1", r"must call super\(\).__init__"),
+        ("def begin(self): self.alpha = 0.3", "self.alpha.rule"),
+    ],
+)
+def test_a_setting_that_would_be_lost_or_misread_is_explained(world, body, told):
+    names = run_cell(f"import numpy as np, rlteach as rl\nclass Mine(rl.QLearning):\n {body}", {})
+    with pytest.raises((TypeError, AttributeError), match=told):
+        rl.train(world, names["Mine"]())
+
+
+def test_the_action_values_reported_are_those_that_the_agent_gives(world):
+    class Elsewhere(rl.ActiveAgent):
+        def action_values(self, s):
+            return np.arange(4.0)
+
+    assert rl.train(world, Elsewhere(), 0).Q[0].tolist() == [0, 1, 2, 3]
+
+
 class Knowing(rl.ActiveAgent):
     """It takes the best action, and has no use for Q."""
 

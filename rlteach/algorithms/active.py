@@ -15,6 +15,7 @@ class ActiveAgent(Agent):
     """An agent that chooses by an exploration rule, from action values `Q`.
 
     A state need not offer every action. One that it lacks is worth −∞, so that `max` ignores it.
+    State s offers the `n_choices[s]` actions listed in `offered[s]`, all below `row_length[s]`.
     """
 
     def __init__(self, explore: Rule | None = None, initial: float = 0.0) -> None:
@@ -36,7 +37,8 @@ class ActiveAgent(Agent):
         self.start_estimates(world)
 
     def start_estimates(self, world: World) -> None:
-        self.Q = np.where(world.available, self.initial * ~world.is_exit[:, None], -np.inf)
+        self.Q = np.where(world.available, self.initial, -np.inf)
+        self.Q[world.is_exit] = 0.0
 
     def begin(self) -> None:
         self.next_action = UNDECIDED

@@ -110,7 +110,8 @@ class ActiveADP(ModelBasedAgent):
     def solve(self, s: int) -> None:
         """Sweep until the utilities settle, after a step from `s`."""
         if self.gamma == 1 and self.model.has_free_steps:
-            # A loop of steps that cost nothing would keep any overestimate for ever.
+            # A loop of steps that cost nothing would keep any overestimate for ever. So the sweeps
+            # start again from no higher than 0, and raise what the model can justify.
             for x in self.model.solvable():
                 self.U[x] = min(self.U[x], 0.0)
         # The sweeps skip a state with no known way out. It must still lose value with each try, or

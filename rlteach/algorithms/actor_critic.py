@@ -16,6 +16,9 @@ class ActorCritic(ActiveAgent):
 
     The actor chooses by a softmax of its preferences. With `lam` above 0, both have traces.
 
+    This is the rule of Sutton and Barto's first edition, which changes only the preference of the
+    action taken. The policy gradient would also scale that by 1 − π(a | s), and lower the others.
+
     >>> import rlteach as rl
     >>> rl.train(rl.four_by_three(), ActorCritic(), 500, runs=20).policy[1, 3]
     'right'
@@ -43,7 +46,8 @@ class ActorCritic(ActiveAgent):
         self.N[s, a] += 1
         self.traces.fade(self.gamma * self.lam)
         self.traces.visit(s, a)
-        for x, b in self.traces.live():  # at λ = 0, only (s, a)
+        # At λ = 0 the only trace is (s, a). A state's trace is the sum of its actions' traces.
+        for x, b in self.traces.live():
             self.U[x] += self.alpha(sum(self.N[x])) * delta * self.traces.e[x, b]
             self.preferences[x, b] += self.beta * delta * self.traces.e[x, b]
 

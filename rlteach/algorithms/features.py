@@ -85,6 +85,7 @@ class Tiles(Features):
     def tabulate(self, world: World) -> Sparse:
         fractions, tilings = _fractions(world), int(self.tilings)
         require_room(world, tilings * (fractions.shape[1] + 2))
+        # For each state and tiling, the tile's number is built up like digits, one for each axis.
         tile = np.arange(tilings)
         for axis, along in enumerate(fractions.T):
             # Shifts in the ratio 1 : 3 : 5 keep the tiles' corners off the diagonals.
@@ -111,6 +112,7 @@ def _renumbered(tile: Any) -> Ints:
 
 
 def _places(world: World) -> Floats:
+    """A tuple is its own coordinates. Any other state has the x at which it is drawn, or itself."""
     states = inner_states(world)
     try:
         places = [x if isinstance(x, tuple) else world.cells.get(x, (x,))[:1] for x in states]

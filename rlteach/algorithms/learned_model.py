@@ -10,6 +10,10 @@ from rlteach.worlds.world import World
 class LearnedModel(PartialModel):
     """Probabilities are the frequencies seen so far, and rewards are their averages.
 
+    The base class only stores them. It numbers the outcomes k of each state and action as they are
+    first seen, and lists the states that are `seen()`. Those that are `solvable()` have a utility:
+    at γ = 1, that takes a known way to an end.
+
     >>> import rlteach as rl
     >>> world = rl.GridWorld("S +1", slip=0)
     >>> rl.train(world, rl.PassiveADP("right"), episodes=1).agent.model.outcomes((1, 1), "right")

@@ -135,7 +135,7 @@ class LinearTD(PassiveAgent):
     def prepare(self, world: World) -> None:
         super().prepare(world)
         self.features = FeatureTable(world, self.features)
-        # Traces pile up to about 1 / (1 − λ), so long ones need smaller steps.
+        # Traces pile up to about 1 / (1 − λ), so the step shrinks with λ, to a twentieth at λ = 1.
         self.alpha = self.alpha or safe_step_size(self.features, 0.1 * (1 - 0.95 * self.lam))
 
     def start(self, world: World) -> None:

@@ -36,6 +36,7 @@ class PassiveADP(PassiveAgent):
         self.solve(self.model.with_a_way_out())
 
     def solve(self, states: Ints) -> None:
+        """Evaluate the policy as it has been seen: an action not yet tried has no outcomes."""
         for _ in range(MAX_SWEEPS):
             if policy_sweep(self.model, self.model.tried, self.U, states) < self.tolerance:
                 break

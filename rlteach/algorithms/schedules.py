@@ -78,7 +78,10 @@ class Schedule:
         return alpha
 
     def __mul__(self, other: object) -> NoReturn:
-        raise TypeError(f"{STEP_SIZE} is a schedule. Call it with a visit count: self.alpha(n).")
+        raise TypeError(
+            f"{STEP_SIZE} is a schedule. Call it with a visit count: self.alpha(n). If it is a "
+            "number that you want to shrink, write self.alpha.rule *= 0.99."
+        )
 
     __rmul__ = __mul__
 

@@ -331,8 +331,23 @@ class GuardedLower(RowLower):
             if letter(kind) not in "bif":
                 raise Unsupported(UNLISTED)
             self.call_stand_in(putter, *map(self.typed, (inst.target, inst.index, inst.value)))
-        else:
+        elif not self._copy_into_slice(inst):
             super().lower_inst(inst)
+
+    def _copy_into_slice(self, inst: Any) -> bool:
+        """Numba's own version takes seconds to compile, most of them for its error message."""
+        (kind, array), (by, index), (of, x) = map(self.typed, (inst.target, inst.index, inst.value))
+        if not (isinstance(kind, types.Array) and isinstance(of, types.Array)):
+            return False
+        getitem = self.context.typing_context.resolve_value_type(op.getitem)
+        viewing = getitem.get_call_type(self.context.typing_context, (kind, by), {})
+        if getattr(viewing.return_type, "ndim", 0) != of.ndim:
+            return False
+        index = self.context.cast(self.builder, index, by, viewing.args[1])
+        view = self.context.get_function(getitem, viewing)(self.builder, (array, index))
+        self.call_stand_in(stand_ins.copy_into, (viewing.return_type, view), (of, x))
+        self.decref(viewing.return_type, view)
+        return True
 
     # Attributes and calls
 
@@ -356,7 +371,9 @@ class GuardedLower(RowLower):
         if node and isinstance(node.kind, nodes.Array) and self._is_same_array(inst):
             return None
         if node and isinstance(node.kind, nodes.Array):
-            raise Unsupported(f"replaces an array. Fill the old one: `.{inst.attr}[:] = ...`.")
+            raise Unsupported(
+                f"replaces an array. Make it in start(), and fill it: `.{inst.attr}[:] = ...`."
+            )
         raise Unsupported(
             f"assigns to `.{inst.attr}`, and only an object's numbers can be assigned."
         )

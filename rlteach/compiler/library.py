@@ -57,6 +57,8 @@ FUNCTIONS: dict[Any, Patterns] = {
     **_each(np, "zeros ones empty", "[it]" + DTYPE),
     **_each(np, "zeros_like ones_like empty_like", ARRAY + DTYPE),
     **{np.full: "[it][bif]", np.array: "[lt]" + DTYPE, np.arange: "i{1,2}"},
+    np.eye: "i",
+    np.searchsorted: {"[IF][if]": own.search_sorted},
     np.where: "B|B[ifIF]{2}",
     np.clip: {NUMERIC + "[if]{2}": own.clip},
     np.dot: {

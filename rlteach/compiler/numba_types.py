@@ -205,7 +205,8 @@ def require_match(name: str, patterns: Iterable[str], args: Any, names: Any = ()
     for pattern in patterns:
         if re.fullmatch(pattern, given):
             return pattern
-    raise Unsupported(f"calls {name} in a way that is not compiled. {WRITE_IT_OUT}")
+    advice = "Draw one number at a time." if name.startswith("rng.") else WRITE_IT_OUT
+    raise Unsupported(f"uses {name} in a way that is not compiled. {advice}")
 
 
 def choose(name: str, patterns: Any, args: Any, names: Any) -> Node:

@@ -100,6 +100,8 @@ class Build:
 def _explained(error: Any, part: Part) -> NeedsPython:
     if ours := re.search("«(.*)»", str(error)):
         reason = ours[1]
+    elif "setitem" in str(error):
+        reason = "stores something that does not fit there. Store one number at a time."
     elif "unify" in str(error):
         reason = "gives a variable two kinds of value. Keep one kind of thing in each."
     else:

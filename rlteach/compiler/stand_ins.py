@@ -130,6 +130,20 @@ def overwrite(values: Any, result: Any) -> None:
         values.flat[i] = result.flat[i]
 
 
+def copy_into(view: Any, values: Any) -> None:
+    """view[:] = values"""
+    overwrite(view, values.copy())
+
+
+def search_sorted(values: Any, x: Any) -> int:
+    below = 0
+    for i in range(len(values)):
+        if not (values[max(i - 1, 0)] <= values[i] and x == x):  # out of order, or NaN
+            raise ValueError
+        below += values[i] < x
+    return below
+
+
 def integers_below(rng: Any, n: int) -> int:
     """Lemire's method, by which NumPy draws numbers that fit in 32 bits."""
     if not 0 < n < 2**31:

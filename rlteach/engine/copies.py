@@ -10,7 +10,12 @@ import numpy as np
 
 from rlteach.algorithms.base import Agent
 from rlteach.engine.cloning import Cloner
-from rlteach.engine.hooks import are_ours, require_agent
+from rlteach.engine.hooks import (
+    are_ours,
+    require_agent,
+    require_settings_kept,
+    require_usable_tables,
+)
 from rlteach.worlds.world import World
 
 
@@ -59,13 +64,20 @@ class Copies:
         past, world = experience(original), self.world
         if past:
             _require_same_problem(past.world, world, original)
+        else:
+            require_settings_kept(original)
         agent = Cloner(original, past and past.world).clone(world)
         given = not hasattr(agent, "gamma") or _takes_worlds_gamma(original)
         if given:
             agent.gamma = world.gamma
         agent.n_states, agent.n_actions = world.n_states, world.n_actions
         agent._experience = Experience(world, past.episodes if past else 0, given)
-        agent.prepare(world)
+        try:
+            agent.prepare(world)
+        except AttributeError as error:
+            if error.obj is agent and not are_ours(agent, "__init__"):
+                error.add_note("Its __init__ or __post_init__ must call super().__init__(...).")
+            raise
         return Cloner(agent, world)
 
     def _make(self, run: int) -> tuple[Agent, World]:
@@ -77,7 +89,10 @@ class Copies:
         if not self.start_is_ours:
             self.seed_global_generators(agent, run, 0)
         if not self.are_trained:
+            before = dict(vars(agent))
             agent.start(world)
+            if run == 0:
+                require_usable_tables(agent, before)
         return agent, world
 
     def _seeds(self, agent: Any, run: int) -> np.random.SeedSequence:

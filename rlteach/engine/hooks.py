@@ -1,8 +1,11 @@
 """Which of an agent's methods a learner has written, and whether they will ever be called."""
 
+from dataclasses import is_dataclass
 from difflib import get_close_matches
 from types import FunctionType
 from typing import Any
+
+import numpy as np
 
 from rlteach.algorithms.base import Agent
 from rlteach.compiler import is_ours
@@ -49,6 +52,51 @@ def require_agent(agent: Any) -> None:
                 )
 
 
+def require_settings_kept(agent: Any) -> None:
+    """The package's `__init__` would replace `alpha = 0.5` in a class, and nobody would know."""
+    written = _methods(type(agent), ours=False)
+    assigned = set[str]().union(*(mentions(f.__code__).assigned for _, f in written))
+    defaults = {
+        x
+        for name, f in _methods(type(agent), ours=True)
+        if name == "__init__"
+        for x in f.__code__.co_varnames
+    }
+    for cls in type(agent).__mro__:
+        hidden = (vars(cls).keys() & vars(agent).keys() & defaults) - assigned
+        if hidden and not _is_in_algorithms(cls) and not is_dataclass(cls):
+            name = min(hidden)
+            raise TypeError(
+                f"{cls.__name__} sets {name} in its class, but the __init__ that it inherits then "
+                f"replaces it. Pass it there instead: {cls.__name__}({name}=...)."
+            )
+
+
+def require_usable_tables(agent: Any, before_start: dict[str, Any]) -> None:
+    name = type(agent).__name__
+    for letter, hook in (("U", "utility"), ("Q", "action_values")):
+        table, early = vars(agent).get(letter), before_start.get(letter)
+        if early is not None and table is not early and are_ours(agent, "start"):
+            raise TypeError(
+                f"{name} makes {letter} in __init__, but start() then replaces it. Make it in "
+                "start(self, world), after super().start(world)."
+            )
+        if isinstance(table, np.ndarray) and table.dtype.kind in "biu":
+            raise TypeError(
+                f"{name}'s {letter} is an array of whole numbers, so every update would be "
+                "rounded. Fill it with a float, such as 1.0."
+            )
+        if (
+            isinstance(table, dict)
+            and letter == "Q"
+            and hasattr(agent, hook)
+            and are_ours(agent, hook)
+        ):
+            raise TypeError(
+                f"{name}'s Q is a dict, so it needs a method {hook}(self, s) to read it."
+            )
+
+
 def require_learning(agent: Agent) -> None:
     """An agent that neither chooses nor learns has nothing to show."""
     if agent.fixed_policy() is not None and not learns(agent) and not _is_package_class(agent):
@@ -79,11 +127,15 @@ def _require_right_spelling(thing: object) -> None:
             )
 
 
+def _is_in_algorithms(cls: type) -> bool:
+    return cls.__module__.startswith("rlteach.algorithms")
+
+
 def _methods(cls: type, ours: bool) -> list[tuple[str, FunctionType]]:
     return [
         (name, function)
         for parent in reversed(cls.__mro__[:-1])
         for name, value in vars(parent).items()
         if isinstance(function := getattr(value, "fget", value), FunctionType)
-        and parent.__module__.startswith("rlteach.algorithms") == ours
+        and _is_in_algorithms(parent) == ours
     ]

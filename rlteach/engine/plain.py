@@ -1,6 +1,7 @@
 """Carry out one run in Python."""
 
 import time
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,16 @@ class PlainRun:
     def episode(self) -> None:
         self.record()
         trial = Steps(self.world.n_states, self.limit)  # a new one, in case the agent keeps it
-        run_episode(self.world, self.agent, trial)
+        try:
+            run_episode(self.world, self.agent, trial)
+        except TypeError as error:
+            if "not callable" in str(error) and isinstance(
+                getattr(self.agent, "alpha", None), Real
+            ):
+                error.add_note(
+                    "self.alpha is called with a count. To change it, set self.alpha.rule."
+                )
+            raise
         self.log.record_episode(self.world, trial, self.run)
         self.record()
 

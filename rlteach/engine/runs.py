@@ -142,10 +142,11 @@ class Runs(Pictured):
     @property
     def Q(self) -> Floats:
         """The final action values, averaged over the runs: states x actions."""
-        if not hasattr(self.agent, "Q") or self._ignores("action_values", "choose", "act"):
+        has_values = hasattr(self.agent, "Q") or not are_ours(self.agent, "action_values")
+        if not has_values or self._ignores("action_values", "choose", "act"):
             raise ValueError(f"{self.name} keeps no action values in a table Q.")
         with np.errstate(all="ignore"):
-            return np.asarray(np.mean([agent.Q for agent in self.agents], axis=0))
+            return np.asarray(np.mean(list(map(_action_values, self.agents)), axis=0))
 
     @property
     def policy(self) -> Policy:
@@ -280,8 +281,10 @@ class Runs(Pictured):
 
 def _scores(agent: Any) -> Floats:
     """States x actions, with the highest for the actions that the agent prefers."""
-    if hasattr(agent, "chances"):
-        return np.asarray(agent.chances())
+    return np.asarray(agent.chances()) if hasattr(agent, "chances") else _action_values(agent)
+
+
+def _action_values(agent: Any) -> Floats:
     if are_ours(agent, "action_values") and hasattr(agent, "Q"):
         return np.asarray(agent.Q)
     scores = np.full((agent.n_states, agent.n_actions), -np.inf)

@@ -5,6 +5,10 @@ from typing import Any, NamedTuple
 
 MOST = 0.75  # of the runs
 DOMINATED = 0.25  # of the steps
+DIVERGED = (
+    "Look for too large a step size, a division by a count that is still 0, or arithmetic on the "
+    "−∞ of an action that a state lacks."
+)
 
 
 class TrainingWarning(UserWarning):
@@ -24,7 +28,7 @@ class Trouble(NamedTuple):
 def troubles_of(runs: Any) -> list[Trouble]:
     found, n = [], len(runs.agents)
     if diverged := runs.diverged.sum():
-        found.append(Trouble(f"diverged in {diverged} of {n} runs", "", DivergenceWarning))
+        found.append(Trouble(f"diverged in {diverged} of {n} runs", DIVERGED, DivergenceWarning))
     if (idle := runs.learned_nothing).mean() > MOST:
         unpaid = "It never met a reward. It may need more exploration, episodes or steps."
         unchanged = (

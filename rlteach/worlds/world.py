@@ -230,7 +230,10 @@ class World(Pictured):
 
     def require_action(self, s: int, a: int) -> None:
         if a not in range(self.n_actions) or not self.available[s, a]:
-            raise ValueError("act() must return the number of an action that is on offer.")
+            raise ValueError(
+                f"act() must return the number of an action on offer. In {self.states[s]!r} "
+                f"those are {self.offered[s, : self.n_choices[s]].tolist()}, and it returned {a!r}."
+            )
 
     def require_start(self) -> None:
         if not len(self.starts):
