@@ -20,6 +20,7 @@ ORDINARY = {
     "slices": "self.v[1:] = self.v[:-1]\nself.m[:, 1] = 0\nself.k[0] = -2.7\nreturn self.m[-1, -1]",
     "fancy": "self.v[self.mask] = 0\nself.k[self.k] = 1\nreturn sum(self.v[self.k]), len(self.v[self.mask])",
     "products": "return self.v @ self.v, (self.m @ self.v)[1], np.dot(self.v[:2], self.m)[3]",
+    "single precision": "x = float(np.float32(self.x / 3))\nreturn x * x == np.float64(x) * x, self.k @ self.k",
     "lists": "best = [a for a in range(4) if self.v[a] == max(self.v)]\nbest.append(0)\nreturn sum(best)",
     "arrays from numbers": "self.x *= 2\np = self.mask * (1 - self.x) + np.full(4, self.x)\nreturn p @ np.array([self.half(a) for a in range(4)])",
     "rows": "self.m[:] = self.m[::-1]\nself.m[0] = np.eye(4)[1]\nself.m[:] = self.v + self.m[0]\nreturn np.searchsorted(self.v[1:], 4)",

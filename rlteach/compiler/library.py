@@ -48,7 +48,7 @@ FUNCTIONS: dict[Any, Patterns] = {
     sum: {SEQUENCE: own.total},
     reversed: {"r": own.reversed_range, ARRAY: own.reversed_array},
     **_each(np, "float64 float32", "[bif]"),
-    **_each(np, "int64 bool_", ""),  # only as dtypes
+    **{np.int64: "i", np.bool_: ""},  # the second only as a dtype
     **_each(np, "exp log log1p log2 log10 sqrt sin cos tanh abs square sign", NUMERIC),
     **_each(np, "isnan isinf isfinite", NUMERIC),
     **_each(np, "maximum minimum", NUMERIC * 2),

@@ -130,6 +130,8 @@ def type_of(node: Node, context: Any = None) -> Any:
         return types.Array(element, kind.ndim, "C", readonly=not kind.writeable)
     if isinstance(kind, nodes.Tuple):
         return types.Tuple([type_of(member(node, str(i))) for i in range(kind.length)])
+    if kind == nodes.Constant(float):  # Numba's float() would leave a float32 as it is
+        return types.NumberClass(types.float64)
     if isinstance(kind, nodes.Constant) and not isinstance(FUNCTIONS.get(kind.value), dict):
         return cpu_target.typing_context.resolve_value_type(kind.value)
     return RNG if kind is np.random.Generator else NUMBERS.get(kind) or Known(node)

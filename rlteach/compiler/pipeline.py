@@ -60,8 +60,9 @@ class Build:
 
     def part(self, function: Node, args: tuple[Any, ...], names: tuple[str, ...]) -> Part:
         if (key := (function, args, names)) not in self.parts:
-            open_parts = [x for x in self.parts.values() if x.signature is None]
-            if any(x.function is function for x in open_parts):
+            # One object's method may call the same method of another, as there are only so many.
+            under_way = [(f, _known(a)) for (f, a, _), x in self.parts.items() if not x.signature]
+            if (function, _known(args)) in under_way:
                 raise Unsupported("calls a function from within itself. Write a loop.")
             part = self.parts[key] = Part(self, function)
             try:
@@ -74,6 +75,8 @@ class Build:
     def _compile(self, part: Part, args: tuple[Any, ...], names: tuple[str, ...]) -> None:
         state, flags = self.state, self.state.flags.copy()
         flags.no_compile = flags.no_cpython_wrapper = True
+        if part.function.kind is stand_ins.dot.__code__:  # NumPy's also adds up in any order
+            flags.fastmath = {"reassoc"}
         try:
             returns = mentions(part.function.kind).returns
             func_ir = translate(part.function, args, names) if returns else raiser(len(args))
@@ -95,6 +98,10 @@ class Build:
                 raise
             raise _explained(error, part) from error
         part.signature, part.fndesc = result.signature, result.fndesc
+
+
+def _known(args: tuple[Any, ...]) -> list[Known]:
+    return [x for x in args if isinstance(x, Known)]
 
 
 def _explained(error: Any, part: Part) -> NeedsPython:

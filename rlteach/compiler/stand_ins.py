@@ -74,8 +74,8 @@ def clip(x: Any, low: Any, high: Any) -> Any:
 def dot(x: Any, y: Any) -> Any:
     if len(x) != len(y):
         raise ValueError
-    so_far = x[0] * y[0]
-    for i in range(1, len(x)):
+    so_far = x.dtype.type(0) * y.dtype.type(0)
+    for i in range(len(x)):
         so_far += x[i] * y[i]
     return so_far
 
