@@ -1,6 +1,8 @@
 import copy
 import csv
+import itertools
 import pickle
+import sys
 import zipfile
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import pytest
 
 from rlteach import backgammon as bg
 from rlteach.backgammon import rules, training
+from rlteach.backgammon.board import written
 from rlteach.compiler import run_compiled
 
 ROLLS = [(a, b) for a in range(1, 7) for b in range(1, 7)]
@@ -56,8 +59,7 @@ def test_the_trace_is_the_literal_sum_of_past_gradients(net, game):
         gradients.append((-1) ** t * network.gradient(game[t]))
         total = sum(lam ** (t - k) * gradients[k] for k in range(t + 1))
         expected = network.w + alpha * (U_next - U) * total
-        network.prepare(game[t].position)
-        run_compiled(bg.SelfPlay.learn, learner, game[t].position, game[t + 1].position, alpha)
+        learner.learn(game[t].position, game[t + 1].position, alpha)
         assert np.allclose(network.w, expected, atol=1e-6)
     assert abs(U_next) == game[-1].points_won
 
@@ -96,6 +98,47 @@ def test_an_interrupt_keeps_the_network():
     assert np.array_equal(stopped.w, bg.train(42, alpha=0.01).w)
 
 
+class Uncompiled(bg.Network):
+    def U(self, after):
+        return {"U": super().U(after)}["U"]
+
+
+def stop_at_line(n, files):
+    """A tracer that interrupts as the nth line of these files is about to run."""
+    lines = itertools.count()
+
+    def trace(frame, event, arg):
+        if event == "line" and next(lines) == n:
+            raise KeyboardInterrupt
+        return trace if Path(frame.f_code.co_filename).name in files else None
+
+    return trace
+
+
+@pytest.mark.parametrize(
+    ("kind", "files", "stride"),
+    [
+        (bg.Network, ["training.py"], 1),
+        (bg.Network, ["calls.py"], 7),
+        (Uncompiled, ["td_gammon.py"], 4001),
+    ],
+)
+def test_a_stop_at_any_line_changes_nothing(kind, files, stride):
+    unstopped, stopped_after = bg.train(2, network=kind(2)), set()
+    for n in itertools.count(0, stride):
+        network, tracer = kind(2), sys.gettrace()
+        sys.settrace(stop_at_line(n, files))
+        try:
+            training.play_itself(network, 2, 0, training.USUAL_LAM, None)
+            break
+        except KeyboardInterrupt:
+            stopped_after.add(network.games)
+        finally:
+            sys.settrace(tracer)
+        assert np.array_equal(bg.train(2 - network.games, network=network).w, unstopped.w), n
+    assert stopped_after >= {0, 1} and bool(unstopped.why_plain) == (kind is Uncompiled)
+
+
 def test_runaway_weights_are_refused_and_put_back(net):
     network = copy.deepcopy(net)
     with pytest.raises(ValueError, match="ran away"):
@@ -111,9 +154,49 @@ def test_the_default_step_size_is_stable(hidden, lam):
 
 def test_weights_of_another_shape_are_refused():
     network = bg.Network()
-    network.w = network.w[:50].copy()
-    with pytest.raises(ValueError, match="changed shape"):
-        network.choose(bg.Board(), (3, 1))
+    with pytest.raises(ValueError, match="must keep the shape"):
+        network.w = network.w[:50]
+    assert np.array_equal(network.w, bg.Network().w)
+
+
+def test_a_value_depends_only_on_the_weights_and_the_board(net, game):
+    network, board, rng = copy.deepcopy(net), game[9], np.random.default_rng(0)
+    for in_place in (True, False):
+        network.choose(board, (3, 1)), network.U(board.position), network.gradient(game[3])
+        noise = rng.normal(0, 0.05, network.w.shape)
+        if in_place:
+            network.w[:] += noise
+        else:
+            network.w = np.asfortranarray(network.w + noise)
+        expected = pytest.approx(forward(network.w, network.inputs(board)), abs=1e-5)
+        assert network.U(board.position) == expected and network.value(board) == expected
+        assert not network.why_plain
+
+
+def test_no_value_is_beyond_three_points(net):
+    expert, certain_gammon = bg.pretrained(), bg.Board({1: 2}, {13: 15})
+    assert expert.value(certain_gammon) == expert.U(certain_gammon.position) == 3
+    wild = copy.deepcopy(net)
+    wild.w[-1] *= 100
+    sample = bg.Sample(bg.Pubeval(), games=20)
+    values = sample.values(wild)
+    assert (values.min(), values.max()) == (-3, 3)
+    assert abs(bg.LookAhead(wild).value(sample.board(30))) <= 3
+
+
+def test_pubeval_s_value_does_not_depend_on_what_it_did_before():
+    player, race = bg.Pubeval(), bg.Board({6: 3}, {6: 3})
+    fresh = player.U(race.position)
+    for work in (player.choose, player.rank):
+        work(bg.Board(), (3, 1))
+        assert player.U(race.position) == player.value(race) == fresh
+
+
+def test_pubeval_ranks_as_it_chooses_when_a_move_can_end_contact():
+    player, board = bg.Pubeval(), bg.Board({13: 1, 6: 4, 5: 3}, {16: 1, 3: 5})
+    for dice in ROLLS:
+        choice = player.choose(board, dice)
+        assert player.rank(board, dice)[0][0] == written(board, board.plays(dice)[choice])
 
 
 def test_choose_takes_the_first_ranked_move_or_stays_put(net, game):
@@ -186,14 +269,60 @@ def test_a_player_is_held_to_the_rules():
         bg.match(Cheat())
 
 
-def test_a_learners_player_works_even_if_it_cannot_be_compiled():
-    class Mine(bg.Player):
-        def U(self, after):
-            return {"pips": float(after[1] @ np.arange(26))}["pips"]
+class Halving(bg.Player):
+    def U(self, after):
+        return 2 ** -int(after[0, 6])
 
-    board = bg.Board({8: 1, 7: 1}, {21: 1})
-    assert Mine().choose(board, (3, 2)).opponent == {"bar": 1}
-    assert len(bg.match(Mine(), games=2).points) == 2
+
+class Pips(bg.Player):
+    def U(self, after):
+        total = 0
+        for point in range(1, 26):
+            total += point * after[0, point]
+        return -total
+
+
+class PipsInADict(Pips):
+    def U(self, after):
+        return {"pips": super().U(after)}["pips"]
+
+
+def test_a_learners_player_gives_python_s_result_and_says_why_it_ran_plain():
+    halving, compiled, plain = Halving(), Pips(), PipsInADict()
+    assert halving.value(bg.Board()) == 0.03125
+    assert "`return 2 ** -int(after[0, 6])`" in halving.why_plain and "2.0" in halving.why_plain
+    assert compiled.value(bg.Board()) == plain.value(bg.Board()) == -167
+    assert compiled.why_plain == "" and "makes a dict" in plain.why_plain
+    quick, slow = (bg.match(player, games=3) for player in (compiled, plain))
+    assert np.array_equal(quick.points, slow.points)
+    assert quick.why_plain == "" and "makes a dict" in slow.why_plain
+    assert "subclass bg.Player" in bg.match(lambda after: 0, games=2).why_plain
+
+
+def test_a_player_s_own_state_is_changed_once_however_late_python_takes_over():
+    class Counter(bg.Player):
+        def __init__(self):
+            self.calls, self.seen = 0, np.zeros(1)
+
+        def U(self, after):
+            self.calls += 1
+            self.seen[0] += 1
+            return 2 ** (5 - self.calls)
+
+    player = Counter()
+    assert [value for _, value in player.rank(bg.Board(), (3, 1))] == [
+        2.0 ** (4 - i) for i in range(16)
+    ]
+    assert player.calls == player.seen[0] == 16 and "negative power" in player.why_plain
+
+
+def test_the_package_s_own_programs_compile(net, all_compiled):
+    board = bg.Board()
+    for player in (net, bg.pretrained(), bg.Pubeval(), bg.LookAhead(net)):
+        player.choose(board, (2, 1)), player.rank(board, (2, 1)), bg.Sample(player, 1)
+        bg.match(player, games=2)
+    bg.train(2)
+    assert all_compiled == {"_list_plays", "make_best_move", "_fill_scores", "play_game"}
 
 
 def test_the_pretrained_network_is_small_and_strong():
@@ -237,3 +366,32 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, net, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         bg.save(bg.Network(), path)
     assert np.array_equal(bg.load(path).w, net.w) and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    "change", [lambda w: w + np.float64(0.1), np.asfortranarray, np.sign, list]
+)
+def test_whatever_is_saved_loads(tmp_path, net, change):
+    network = copy.deepcopy(net)
+    network.w = change(network.w)
+    bg.save(bg.train(2, network=network), tmp_path / "net.npz")
+    loaded = bg.load(tmp_path / "net.npz")
+    assert np.array_equal(loaded.w, network.w) and loaded.games == network.games
+
+
+def test_a_file_with_64_bit_weights_opens(tmp_path, net):
+    np.savez(tmp_path / "net.npz", format=1, w=net.w.astype(float), hand_made=False, games=7)
+    assert np.array_equal(bg.load(tmp_path / "net.npz").w, net.w)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("w", np.full((198, 80), np.nan)), ("games", -1), ("games", None), ("hand_made", True)],
+)
+def test_a_network_that_would_not_load_is_not_saved(tmp_path, net, name, value):
+    path, broken = tmp_path / "net.npz", bg.Network()
+    bg.save(net, path)
+    setattr(broken, name, value)
+    with pytest.raises(ValueError, match="Nothing was saved"):
+        bg.save(broken, path)
+    assert np.array_equal(bg.load(path).w, net.w)

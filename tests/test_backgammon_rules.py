@@ -34,11 +34,10 @@ def test_each_listed_play_leads_to_its_result():
             assert after == result
 
 
-def test_a_roll_with_very_many_moves_fits_in_the_finder():
+def test_a_roll_with_very_many_moves_is_listed_whole():
     spread = bg.Board(dict.fromkeys(range(10, 25), 1), {24: 1})
-    moves = rules.Moves()
-    first, end = moves.find(spread.position, 1, 1)  # in Python, which would raise an IndexError
-    assert end - first == len(spread.legal_moves((1, 1))) > 1600
+    in_python = rules.afterstates(spread.position, (1, 1))
+    assert len(in_python) == len(spread.legal_moves((1, 1))) > 1600
 
 
 def test_moves_are_written_as_players_write_them():

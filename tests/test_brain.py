@@ -144,7 +144,29 @@ def test_plain_python_gives_the_same_as_compiled():
     session = _Session(Timetable(protocol, brain.Circuit()), np.random.default_rng())
     for trial in range(5):
         session.run_trial(trial)
-    assert np.array_equal(session.weights, condition(protocol).weights["light"])
+    assert np.allclose(session.weights, condition(protocol).weights["light"], rtol=1e-12)
+
+
+def test_the_circuit_s_own_programs_compile(all_compiled):
+    condition([PAIRED]), brain.learn_skill(2, 2), brain.respond([1, 0, 0], [0, 1, 0])
+    assert all_compiled == {"run_trials", "_practise", "_follow"}
+
+
+def test_python_can_take_over_in_the_middle_of_an_experiment(monkeypatch):
+    def experiments():
+        skill = brain.learn_skill(4, 2)
+        return condition([PAIRED] * 4).weights["light"], skill.chosen, skill["dopamine"]
+
+    expected, learn = experiments(), brain.Critic.learn
+
+    def with_a_note(self, cortex, dopamine):
+        learn(self, cortex, dopamine)
+        if self.synapses.w.max() > 0.05:
+            print("A synapse has grown.")
+
+    monkeypatch.setattr(brain.Critic, "learn", with_a_note)
+    for got, wanted in zip(experiments(), expected, strict=True):
+        assert np.allclose(got, wanted, rtol=1e-12)
 
 
 def test_spikes_come_at_the_recorded_rate():

@@ -1,7 +1,6 @@
 """A position that people can hold, name and look at."""
 
 import re
-import threading
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from rlteach.backgammon import rules
 from rlteach.backgammon.position_id import read_id, write_id
-from rlteach.backgammon.rules import BAR, CHECKERS, MOVER, OFF, OPPONENT, Moves, Position
+from rlteach.backgammon.rules import BAR, CHECKERS, MOVER, OFF, OPPONENT, Position, Steps
 from rlteach.compiler import run_compiled
 from rlteach.showing import Pictured
 from rlteach.validation import whole
@@ -19,6 +18,7 @@ Step = tuple[int, int]  # a point, and the die that a checker plays from it
 Checkers = Mapping[int | str, int]
 
 SIDES = ("The mover", "The opponent")
+MOST_PLAYS = 3060  # 15 checkers can share out four moves in this many ways
 
 
 class Board(Pictured):
@@ -81,20 +81,22 @@ class Board(Pictured):
 
     def legal_moves(self, dice: Dice) -> list["Board"]:
         """The distinct results of a roll, still from the mover's view; [] if none."""
-        return list(self._results(dice))
+        return list(self.plays(dice))
 
     def plays(self, dice: Dice) -> dict["Board", list[Step]]:
         """Each legal result, with one way to reach it: a (point, die) for each checker moved."""
-        return {after: _steps(shared_moves(), i) for after, i in self._results(dice).items()}
-
-    def _results(self, dice: Dice) -> dict["Board", int]:
-        moves, roll = shared_moves(), read_dice(dice)
+        roll = read_dice(dice)
         if self.points_won:
             return {}
-        first, end = run_compiled(Moves.find, moves, self.position, *roll, scratch=[moves])
-        if moves.parent[first] < 0:  # the position itself
-            return {}
-        return {Board.of(moves.positions[i]): i for i in range(end - 1, first - 1, -1)}
+        found = [
+            np.empty((MOST_PLAYS, *shape), np.int64) for shape in (self.position.shape, (4, 2))
+        ]
+        n = run_compiled(_list_plays, self.position, *roll, *found, scratch=found)
+        plays = {
+            Board.of(position): [(point, die) for point, die in steps if point != OFF]
+            for position, steps in zip(found[0][:n][::-1], found[1][:n][::-1].tolist(), strict=True)
+        }
+        return {} if self in plays else plays
 
     def moved(self, point: int, die: int) -> "Board":
         """The board after one checker has played one die. The bar is point 25."""
@@ -120,15 +122,12 @@ class Board(Pictured):
         return f"Board.from_id({self.id!r})"
 
 
-_threads = threading.local()
-
-
-def shared_moves() -> Moves:
-    """One move finder for each thread, since making one takes longer than using it."""
-    if not hasattr(_threads, "moves"):
-        _threads.moves = Moves()
-    moves: Moves = _threads.moves
-    return moves
+def _list_plays(before: Position, die_1: int, die_2: int, afters: Position, steps: Steps) -> int:
+    found, found_steps = rules.legal_plays(before.copy(), (die_1, die_2))
+    for i in range(len(found)):
+        rules.copy(found[i], afters[i])
+        rules.copy(found_steps[i], steps[i])
+    return len(found)
 
 
 def read_dice(dice: Any) -> tuple[int, int]:
@@ -171,12 +170,6 @@ def _possible(counts: Any) -> Position:
     position: Position = counts.astype(np.int64)
     position.flags.writeable = False
     return position
-
-
-def _steps(moves: Moves, i: int) -> list[Step]:
-    parent = moves.parent[i]
-    step = int(moves.moved_from[i]), int(moves.next_die[parent])
-    return [*_steps(moves, parent), step] if parent >= 0 else []
 
 
 def written(board: Board, steps: list[Step], turned: bool = False) -> str:

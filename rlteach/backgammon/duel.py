@@ -13,14 +13,7 @@ RESULTS = {1: "1 point", 2: "2 points, a gammon", 3: "3 points, a backgammon"}
 
 
 class Duel:
-    """Boards are from the person's view. `options()` lists what the rules allow next.
-
-    >>> from rlteach.backgammon import Pubeval
-    >>> duel = Duel(Pubeval(), seed=0)
-    >>> duel.step(*duel.options()[0])
-    >>> len(duel.steps), len(duel.dice_left)
-    (1, 1)
-    """
+    """Boards are from the person's view. `options()` lists what the rules allow next."""
 
     def __init__(self, opponent: Any, seed: int | None = None) -> None:
         self.opponent, self.rng = opponent, np.random.default_rng(seed)

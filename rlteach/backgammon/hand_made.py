@@ -4,14 +4,12 @@ A set of points is kept as the bits of one integer, so `>> die` moves every chec
 """
 
 from rlteach.backgammon.rules import BAR, HOME, Position, rearmost
-from rlteach.backgammon.vectors import Singles
 
-PER_SIDE = 7
-N_HAND_MADE = 2 * PER_SIDE
+N_HAND_MADE = 7  # for each side
 FAR_HALF = 13  # a blot that is hit from this point up loses at least half its journey
 
 
-def hand_made_inputs(position: Position, side: int, x: Singles) -> None:
+def hand_made_inputs(position: Position, side: int) -> tuple[float, ...]:
     """Each is scaled to be about 1 in size."""
     theirs = BAR - rearmost(position, 1 - side)
     pips, pips_to_pass = 0, 0
@@ -19,9 +17,9 @@ def hand_made_inputs(position: Position, side: int, x: Singles) -> None:
         pips += int(position[side, point]) * point
         pips_to_pass += int(position[side, point]) * max(point - theirs, 0)
     shots, costly_shots, stuck, closed = threats(position, side) if pips_to_pass else (0, 0, 0, 0)
-    x[0], x[1], x[2] = shots / 18, costly_shots / 18, stuck / 18
-    x[3], x[4], x[5] = pips / 100 - 1, pips_to_pass / 100, (pips_to_pass > 0) / 2
-    x[6] = (closed / 6) ** 2 if position[side, BAR] else 0  # the chance of failing to enter
+    shut_out = (closed / 6) ** 2 if position[side, BAR] else 0.0  # the chance of failing to enter
+    race = pips / 100 - 1, pips_to_pass / 100, (pips_to_pass > 0) / 2
+    return shots / 18, costly_shots / 18, stuck / 18, race[0], race[1], race[2], shut_out
 
 
 def threats(position: Position, side: int) -> tuple[int, int, int, int]:

@@ -2,24 +2,35 @@
 
 import numpy as np
 
-from rlteach.backgammon.rules import BAR, CHECKERS, MOVER, OFF, OPPONENT, Position
-from rlteach.backgammon.vectors import Singles
+from rlteach.backgammon.hand_made import N_HAND_MADE, hand_made_inputs
+from rlteach.backgammon.rules import BAR, CHECKERS, OFF, Position
+from rlteach.backgammon.vectors import Sparse
 
-# The four inputs of a point that holds n of one side's checkers (Tesauro, 1992).
-UNITS = np.array(
-    [[n >= 1, n >= 2, n >= 3, max(n - 3, 0) / 2] for n in range(CHECKERS + 1)], dtype=np.float32
-)
-UNITS.flags.writeable = False
 PER_SIDE = 24 * 4 + 2
 N_RAW = 2 * PER_SIDE + 1
+MOST_ACTIVE = 2 * (CHECKERS + 2 + N_HAND_MADE) + 1  # a checker switches on at most one input
 
 
-def raw_inputs(position: Position, x: Singles) -> None:
-    for side in (MOVER, OPPONENT):
+def n_inputs(hand_made: bool) -> int:
+    return N_RAW + 2 * N_HAND_MADE * hand_made
+
+
+def encode(position: Position, hand_made: bool) -> Sparse:
+    """Each side has four inputs for each point (Tesauro, 1992), and one each for bar and off."""
+    which, values = np.empty(MOST_ACTIVE, np.int64), np.empty(MOST_ACTIVE, np.float32)
+    which[0], values[0], k = N_RAW - 1, 1, 1  # a constant, whose weights are the biases
+    for side in range(2):
         first = side * PER_SIDE
         for point in range(24):
-            for k in range(4):
-                x[first + 4 * point + k] = UNITS[position[side, point + 1], k]
-        x[first + 96] = position[side, BAR] / 2
-        x[first + 97] = position[side, OFF] / CHECKERS
-    x[N_RAW - 1] = 1  # the weights of this input are the hidden units' biases
+            n = position[side, point + 1]
+            for unit in range(min(n, 4)):  # at least 1, at least 2, at least 3, and the rest
+                which[k], values[k] = first + 4 * point + unit, 1.0 if unit < 3 else (n - 3) / 2
+                k += 1
+        which[k], values[k] = first + 96, position[side, BAR] / 2
+        which[k + 1], values[k + 1] = first + 97, position[side, OFF] / CHECKERS
+        k += 2
+        if hand_made:
+            for i, value in enumerate(hand_made_inputs(position, side)):
+                which[k], values[k] = N_RAW + side * N_HAND_MADE + i, value
+                k += 1
+    return which[:k], values[:k]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from rlteach.backgammon.network import Network, require_network
 from rlteach.backgammon.players import Player
-from rlteach.backgammon.rules import START, Moves, Position, change_sides
+from rlteach.backgammon.rules import Position, Roll, afterstates, turned
+from rlteach.backgammon.td_gammon import Network, require_network
 
 MARGIN = 0.12  # points; a move that looks this much worse than the best is not looked into
 
@@ -19,28 +19,30 @@ class LookAhead(Player):
 
     def __init__(self, network: Network) -> None:
         require_network(network)
-        self.network, self.replies, self.theirs = network, Moves(), START.copy()
+        self.network = network
 
     def U(self, after: Position) -> float:
-        change_sides(after, self.theirs)
-        total = 0.0
+        theirs, total = turned(after), 0.0
         for a in range(1, 7):
             for b in range(1, a + 1):
-                reply = self.network.best_move(self.replies, self.theirs, a, b)
-                total -= (1 if a == b else 2) / 36 * self.network.score(reply)
-        return total
+                reply = self.network.best_move(theirs, (a, b))
+                total -= (1 if a == b else 2) * self.network.score(reply)
+        return total / 36
 
-    def best_move(self, moves: Moves, before: Position, die_1: int, die_2: int) -> Position:
-        self.network.prepare(before)
-        first, end = moves.find(before, die_1, die_2)
-        scores = np.array([self.network.score(moves.positions[i]) for i in range(first, end)])
-        close = first + np.flatnonzero(scores >= scores.max() - MARGIN)
+    def best_move(self, before: Position, dice: Roll) -> Position:
+        afters = afterstates(before, dice)
+        at_a_glance = np.zeros(len(afters))
+        for i in range(len(afters)):
+            at_a_glance[i] = self.network.score(afters[i])
+        least = max(at_a_glance) - MARGIN
+        close = [i for i in range(len(afters)) if not at_a_glance[i] < least]
         best, highest = close[0], -np.inf
-        for i in close if len(close) > 1 else close[:0]:  # a clear choice needs no thought
-            score = self.score(moves.positions[i])
-            if score > highest:
-                best, highest = i, score
-        after: Position = moves.positions[best]
+        if len(close) > 1:  # a clear choice needs no thought
+            for i in close:
+                score = self.score(afters[i])
+                if score > highest:
+                    best, highest = i, score
+        after: Position = afters[best]
         return after
 
     def __repr__(self) -> str:

@@ -1,7 +1,7 @@
 """Measure one player against another."""
 
 from dataclasses import dataclass
-from functools import partial
+from types import MethodType
 from typing import Any
 
 import numpy as np
@@ -9,14 +9,17 @@ import numpy as np
 from rlteach import progress_bars
 from rlteach.arrays import Ints
 from rlteach.backgammon.board import Board
-from rlteach.backgammon.game import Game
 from rlteach.backgammon.players import Player, as_player, legal_choice
 from rlteach.backgammon.pubeval import Pubeval
-from rlteach.backgammon.rules import Moves, Position, points_won
+from rlteach.backgammon.rules import START, Position, Roll, opening_roll, points_won, roll, turned
 from rlteach.compiler import compile_call
 from rlteach.validation import whole
 
 MAX_GAMES = 10_000_000
+THROUGH_BOARDS = (
+    "a player is a function of a Board, or has its own choose(). "
+    "To be compiled, subclass bg.Player and write U(self, after)."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,7 @@ class Match:
     """
 
     points: Ints
+    why_plain: str = ""  # why the games were not compiled, if they were not
 
     @property
     def wins(self) -> float:
@@ -57,13 +61,15 @@ def _standard_error(values: Any) -> float:
     return float(values.std(ddof=1) / np.sqrt(len(values)))
 
 
-def play_game(game: Game, first: Any, second: Any) -> int:
+def play_game(first: Any, second: Any, rng: np.random.Generator) -> int:
     """The points that the first player wins, or minus those that it loses."""
-    sign = 1 if game.begin() else -1
+    before, dice = START.copy(), opening_roll(rng)
+    sign = 1 if dice[0] > dice[1] else -1
     while True:
-        points = points_won(game.turn(first) if sign > 0 else game.turn(second))
-        if points:
-            return sign * points
+        after = first.best_move(before, dice) if sign > 0 else second.best_move(before, dice)
+        before, dice = turned(after), roll(rng)
+        if points_won(after):
+            return sign * points_won(after)
         sign = -sign
 
 
@@ -78,19 +84,25 @@ def match(player: Any, opponent: Any = None, games: int = 1000, seed: int = 0) -
     """
     players = [as_player(player), Pubeval() if opponent is None else as_player(opponent)]
     games = whole("games", games, 2, MAX_GAMES)
-    game = Game(np.random.default_rng(whole("The seed", seed, 0)))
-    if all(isinstance(x, Player) and type(x).choose is Player.choose for x in players):
-        play: Any = compile_call(play_game, game, *players, scratch=[game.moves])
-    else:
-        play = partial(play_game, game, *map(_InPython, players))
-    return Match(np.array([play() for _ in progress_bars.counted(games, "Match")]))
+    rng = np.random.default_rng(whole("The seed", seed, 0))
+    counted = progress_bars.counted(games, "Match")
+    if not all(_chooses_by_best_move(x) for x in players):
+        first, second = map(_ThroughBoards, players)
+        return Match(np.array([play_game(first, second, rng) for _ in counted]), THROUGH_BOARDS)
+    play = compile_call(play_game, *players, rng)
+    points = np.array([play() for _ in counted])
+    for x in players:
+        x.why_plain = play.why_plain
+    return Match(points, play.why_plain)
+
+
+def _chooses_by_best_move(player: Any) -> bool:
+    return bool(player.choose == MethodType(Player.choose, player))
 
 
 @dataclass
-class _InPython:
-    """A player that is asked through boards."""
-
+class _ThroughBoards:
     player: Any
 
-    def best_move(self, moves: Moves, before: Position, die_1: int, die_2: int) -> Position:
-        return legal_choice(self.player, Board.of(before), (die_1, die_2)).position
+    def best_move(self, before: Position, dice: Roll) -> Position:
+        return legal_choice(self.player, Board.of(before), dice).position

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from rlteach.backgammon.board import Board, Dice, read_dice, shared_moves, written
-from rlteach.backgammon.rules import Moves, Position, copy, points_won
-from rlteach.compiler import run_compiled
+from rlteach.arrays import Floats
+from rlteach.backgammon.board import Board, Dice, read_dice, written
+from rlteach.backgammon.rules import Position, Roll, afterstates, copy, points_won
+from rlteach.compiler import compile_call
 from rlteach.validation import number
 
 
 class Player:
-    """The compiled players: `Network`, `LookAhead` and `Pubeval`.
+    """Give a subclass a `U`, and it can play. It runs compiled, or else `why_plain` says why not.
 
     >>> class Hitter(Player):
     ...     def U(self, after):
@@ -21,52 +22,64 @@ class Player:
     {'bar': 1}
     """
 
+    why_plain = ""  # of the last work that it took part in
+
     def U(self, after: Position) -> float:
         """What a position is worth to the side that has just moved into it."""
-        raise NotImplementedError
-
-    def prepare(self, before: Position) -> None:
-        """Get ready to value the moves from a position."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method U(self, after).")
 
     def score(self, after: Position) -> float:
         """A finished game needs no estimate."""
         return points_won(after) or self.U(after)
 
-    def best_move(self, moves: Moves, before: Position, die_1: int, die_2: int) -> Position:
-        self.prepare(before)
-        first, end = moves.find(before, die_1, die_2)
-        best, highest = first, -np.inf
-        for i in range(first, end):
-            score = self.score(moves.positions[i])
+    def best_move(self, before: Position, dice: Roll) -> Position:
+        afters = afterstates(before, dice)
+        best, highest = 0, -np.inf
+        for i in range(len(afters)):
+            score = self.score(afters[i])
             if score > highest:
                 best, highest = i, score
-        after: Position = moves.positions[best]
+        after: Position = afters[best]
         return after
 
     def choose(self, board: Board, dice: Dice) -> Board:
         """The best of `board.legal_moves(dice)`, or `board` itself if there is none."""
-        roll = read_dice(dice)
-        if board.points_won:
-            return board
-        moves, position = shared_moves(), board.position.copy()
-        run_compiled(_make_best_move, self, moves, position, *roll, scratch=[moves])
+        roll, position = read_dice(dice), board.position.copy()
+        if not board.points_won:
+            self._run(make_best_move, position, *roll)
         after = Board.of(position)
         return board if after == board else after
 
     def value(self, after: Board) -> float:
         """What a board is worth to its mover, who has just moved. The opponent rolls next."""
-        return float(after.points_won or self._value_from(after, after))
+        return float(after.points_won or self.scores([after.position])[0])
 
     def rank(self, board: Board, dice: Dice) -> list[tuple[str, float]]:
         """Every legal move with its value, the best first."""
-        values = {
-            written(board, steps): self._value_from(board, after)
-            for after, steps in board.plays(dice).items()
-        }
-        return sorted(values.items(), key=lambda pair: -pair[1])
+        plays = board.plays(dice)
+        moves = [written(board, steps) for steps in plays.values()]
+        values = self.scores([after.position for after in plays]).tolist() if plays else []
+        return sorted(zip(moves, values, strict=True), key=lambda pair: -pair[1])
 
-    def _value_from(self, before: Board, after: Board) -> float:
-        return run_compiled(_value, self, before.position, after.position)
+    def scores(self, positions: Any) -> Floats:
+        """The `score` of each position."""
+        scores = np.zeros(len(positions))
+        self._run(_fill_scores, np.array(positions), scores)
+        return scores
+
+    def _run(self, function: Callable[..., None], *arguments: Any) -> None:
+        call = compile_call(function, self, *arguments)
+        call()
+        self.why_plain = call.why_plain
+
+
+def make_best_move(player: Player, position: Position, die_1: int, die_2: int) -> None:
+    copy(player.best_move(position, (die_1, die_2)), position)
+
+
+def _fill_scores(player: Player, positions: Position, scores: Floats) -> None:
+    for i in range(len(scores)):
+        scores[i] = player.score(positions[i])
 
 
 class _ByValue(Player):
@@ -81,8 +94,8 @@ class _ByValue(Player):
     def choose(self, board: Board, dice: Dice) -> Board:
         return max(board.legal_moves(dice), key=self.value, default=board)
 
-    def _value_from(self, before: Board, after: Board) -> float:
-        return self.value(after)
+    def scores(self, positions: Any) -> Floats:
+        return np.array([self.value(Board.of(position)) for position in positions])
 
 
 def as_player(player: Any) -> Any:
@@ -101,14 +114,3 @@ def legal_choice(player: Any, board: Board, dice: Dice) -> Board:
     if after not in legal:
         raise ValueError(f"choose() returned {after!r}, which {dice} cannot reach from {board}.")
     return after
-
-
-def _make_best_move(
-    player: Player, moves: Moves, position: Position, die_1: int, die_2: int
-) -> None:
-    copy(player.best_move(moves, position, die_1, die_2), position)
-
-
-def _value(player: Player, before: Position, after: Position) -> float:
-    player.prepare(before)
-    return player.score(after)

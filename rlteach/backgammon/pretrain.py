@@ -6,8 +6,8 @@ It takes an hour or two on one core. Run it again with the same file to continue
 import argparse
 from pathlib import Path
 
-from rlteach.backgammon.network import Network
 from rlteach.backgammon.storage import load, save
+from rlteach.backgammon.td_gammon import Network
 from rlteach.backgammon.training import play_itself
 
 SEED, HIDDEN, GAMES, LAM = 0, 384, 3_000_000, 0.3

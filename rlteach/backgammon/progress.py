@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterator
 
 from rlteach.backgammon.matches import Match, match
-from rlteach.backgammon.network import Network, require_network
+from rlteach.backgammon.td_gammon import Network, require_network
 from rlteach.backgammon.training import USUAL_LAM, StepSize, play_itself
 from rlteach.showing import Pictured
 from rlteach.validation import whole

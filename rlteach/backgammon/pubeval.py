@@ -7,6 +7,7 @@ from importlib.resources import files
 import numpy as np
 
 from rlteach.arrays import Floats
+from rlteach.backgammon.board import Board, Dice
 from rlteach.backgammon.players import Player
 from rlteach.backgammon.rules import (
     BAR,
@@ -15,6 +16,7 @@ from rlteach.backgammon.rules import (
     OFF,
     OPPONENT,
     Position,
+    Roll,
     has_contact,
     points_won,
 )
@@ -42,32 +44,44 @@ def _worths() -> Floats:
         point = int(row["point"] or OFF)
         weights = [float(row["race"]), float(row["contact"])]
         worths[:, side, point if side == MOVER else BAR - point] += np.outer(weights, values)
+    worths.flags.writeable = False
     return worths
 
 
 class Pubeval(Player):
     """A fair intermediate player. Its scores only rank moves: they are not points.
 
-    >>> from rlteach.backgammon import Board
     >>> Pubeval().rank(Board(), (3, 1))[0][0]
     '8/5 6/5'
     """
 
     def __init__(self) -> None:
-        self.worths, self.contact = _worths().copy(), 1
+        self.worths = _worths()
+        # The move that begins a race is compared with the others by the weights for contact.
+        self.moving_in_contact = False
 
-    def prepare(self, before: Position) -> None:
-        self.contact = int(has_contact(before))
+    def U(self, after: Position) -> float:
+        worths, total = self.worths[int(self.moving_in_contact or has_contact(after))], 0.0
+        for side in range(2):
+            for point in range(BAR + 1):
+                total += worths[side, point, after[side, point]]
+        return total
 
     def score(self, after: Position) -> float:
         return np.inf if points_won(after) else self.U(after)
 
-    def U(self, after: Position) -> float:
-        total = 0.0
-        for side in (MOVER, OPPONENT):
-            for point in range(BAR + 1):
-                total += self.worths[self.contact, side, point, after[side, point]]
-        return total
+    def best_move(self, before: Position, dice: Roll) -> Position:
+        self.moving_in_contact = has_contact(before)
+        after = super().best_move(before, dice)
+        self.moving_in_contact = False
+        return after
+
+    def rank(self, board: Board, dice: Dice) -> list[tuple[str, float]]:
+        self.moving_in_contact = has_contact(board.position)
+        try:
+            return super().rank(board, dice)
+        finally:
+            self.moving_in_contact = False
 
     def __repr__(self) -> str:
         return "<Pubeval>"

@@ -8,23 +8,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 Position = NDArray[np.int64]
+Steps = NDArray[np.int64]  # [play, k] is the point and the die of its kth step
+Roll = tuple[int, int]
 
 MOVER, OPPONENT = 0, 1
 OFF, HOME, BAR = 0, 6, 25  # my point p is the opponent's point BAR − p
 CHECKERS = 15
-ROOM = 4096  # 15 checkers can share out up to four moves in 3,876 ways
+POINT, DIE = 0, 1
 
 START: Position = np.zeros((2, BAR + 1), dtype=np.int64)
 START[:, [24, 13, 8, 6]] = 2, 5, 3, 5
 START.flags.writeable = False
 
 
-def roll(rng: np.random.Generator) -> tuple[int, int]:
+def roll(rng: np.random.Generator) -> Roll:
     both = int(36 * rng.random())
     return both // 6 + 1, both % 6 + 1
 
 
-def opening_roll(rng: np.random.Generator) -> tuple[int, int]:
+def opening_roll(rng: np.random.Generator) -> Roll:
     """Each side throws one die until they differ. The higher goes first, and plays both."""
     while True:
         mine, theirs = roll(rng)
@@ -71,59 +73,66 @@ def move(position: Position, point: int, die: int) -> None:
         position[OPPONENT, BAR] += 1
 
 
-def copy(position: Position, into: Position) -> None:
-    for cell in range(2 * (BAR + 1)):
-        into.ravel()[cell] = position.ravel()[cell]
+def copy(source: Position, into: Position) -> None:
+    """`into[:] = source`, which as a plain loop is far quicker to compile and to run."""
+    if source.shape != into.shape:
+        raise ValueError(f"A position has the shape {into.shape}, not {source.shape}.")
+    for i in range(source.shape[0]):
+        for j in range(source.shape[1]):
+            into[i, j] = source[i, j]
 
 
-def change_sides(position: Position, into: Position) -> None:
+def turned(position: Position) -> Position:
+    """The same checkers from the other side's view."""
+    other = np.empty((2, BAR + 1), np.int64)
     for point in range(BAR + 1):
-        into[MOVER, point], into[OPPONENT, point] = (
-            position[OPPONENT, point],
-            position[MOVER, point],
-        )
+        other[MOVER, point] = position[OPPONENT, point]
+        other[OPPONENT, point] = position[MOVER, point]
+    return other
 
 
-class Moves:
-    """Finds the positions that a roll can lead to, one die at a time."""
+def afterstates(position: Position, dice: Roll) -> Position:
+    """The positions that a roll can lead to. With no legal move, there is the position itself."""
+    return legal_plays(position, dice)[0]
 
-    def __init__(self) -> None:
-        self.positions: Position = np.empty((ROOM, 2, BAR + 1), dtype=np.int64)
-        self.parent = np.empty(ROOM, dtype=np.int64)  # the position that each was reached from,
-        self.moved_from = np.empty(ROOM, dtype=np.int64)  # by moving a checker from this point
-        self.next_die = np.empty(ROOM, dtype=np.int64)
-        self.n = 0
 
-    def find(self, position: Position, die_1: int, die_2: int) -> tuple[int, int]:
-        """The legal results are `positions[first:end]`. With no move, it is the position itself."""
-        high, low = max(die_1, die_2), min(die_1, die_2)
-        self.n = 0
-        self.add(position, -1, BAR, high)
-        if high != low:
-            self.add(position, -1, BAR, low)
-        first, end, played = 0, self.n, 0
-        while played < (4 if high == low else 2):
-            for i in range(first, end):
-                self.play_a_die(i, high + low)
-            if self.n == end:
-                break
-            first, end, played = end, self.n, played + 1
-        # If only one die can be played it must be the higher, and those results were found first.
-        while played < 2 and self.next_die[end - 1] != self.next_die[first]:
-            end -= 1
-        return first, end
+def legal_plays(position: Position, dice: Roll) -> tuple[Position, Steps]:
+    """The afterstates, with the steps to each. A die that was not played has the point OFF."""
+    high, low = max(dice[0], dice[1]), min(dice[0], dice[1])
+    orders = 1 if high == low else 2
+    positions = np.empty((orders, 2, BAR + 1), np.int64)
+    steps = np.empty((orders, 4, 2), np.int64)
+    for order in range(orders):
+        copy(position, positions[order])
+        for k in range(4):
+            steps[order, k, POINT], steps[order, k, DIE] = OFF, high if k == order else low
+    for k in range(4 if high == low else 2):
+        further, further_steps = play_a_die(positions, steps, k)
+        if len(further) == 0:
+            break
+        positions, steps = further, further_steps
+    # If only one die can be played it must be the higher, and those results were found first.
+    n = len(positions)
+    while steps[0, 1, POINT] == OFF and steps[n - 1, 0, DIE] != steps[0, 0, DIE]:
+        n -= 1
+    return positions[:n], steps[:n]
 
-    def play_a_die(self, i: int, both_dice: int) -> None:
-        position, die = self.positions[i], self.next_die[i]
+
+def play_a_die(positions: Position, steps: Steps, k: int) -> tuple[Position, Steps]:
+    """Every way to add a kth step to each of these plays."""
+    further = np.empty((CHECKERS * len(positions), 2, BAR + 1), np.int64)
+    further_steps, n = np.empty((len(further), 4, 2), np.int64), 0
+    for i in range(len(positions)):
+        position, die = positions[i], steps[i, k, DIE]
         last = rearmost(position, MOVER)
         # Any turn can be played from the back to the front, so no other order need be tried.
-        for point in range(min(last, self.moved_from[i]), OFF, -1):
-            if can_move(position, point, die, last):
-                move(self.add(position, i, point, both_dice - die), point, die)
-
-    def add(self, position: Position, parent: int, moved_from: int, next_die: int) -> Position:
-        n, self.n = self.n, self.n + 1
-        self.parent[n], self.moved_from[n], self.next_die[n] = parent, moved_from, next_die
-        added: Position = self.positions[n]
-        copy(position, added)
-        return added
+        for point in range(min(last, steps[i, k - 1, POINT] if k else BAR), OFF, -1):
+            if position[MOVER, point] and can_move(position, point, die, last):
+                copy(position, further[n])
+                move(further[n], point, die)
+                for earlier in range(4):
+                    further_steps[n, earlier, POINT] = steps[i, earlier, POINT]
+                    further_steps[n, earlier, DIE] = steps[i, earlier, DIE]
+                further_steps[n, k, POINT] = point
+                n += 1
+    return further[:n], further_steps[:n]

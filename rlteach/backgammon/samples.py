@@ -1,13 +1,14 @@
 """Positions from real games, on which to see what a network knows."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from rlteach.arrays import Floats
 from rlteach.backgammon.board import Board
-from rlteach.backgammon.game import Game
-from rlteach.backgammon.players import Player
-from rlteach.backgammon.rules import Position, points_won
-from rlteach.compiler import compile_call, run_compiled
+from rlteach.backgammon.players import Player, make_best_move
+from rlteach.backgammon.rules import START, Position, opening_roll, points_won, roll
+from rlteach.compiler import compile_call
 from rlteach.validation import whole
 
 MAX_GAMES = 20_000
@@ -25,8 +26,8 @@ class Sample:
     """
 
     def __init__(self, player: Player, games: int = 100, seed: int = 0) -> None:
-        game = Game(np.random.default_rng(whole("The seed", seed, 0)))
-        played = [_one_game(game, player) for _ in range(whole("games", games, 1, MAX_GAMES))]
+        rng = np.random.default_rng(whole("The seed", seed, 0))
+        played = list(_games(player, rng, whole("games", games, 1, MAX_GAMES)))
         self.positions = np.concatenate(played)
         self.moves_left = np.concatenate([np.arange(len(one))[::-1] for one in played])
         stakes = np.repeat([points_won(one[-1]) for one in played], list(map(len, played)))
@@ -37,29 +38,17 @@ class Sample:
 
     def values(self, player: Player) -> Floats:
         """What a player thinks of each position."""
-        values = np.zeros(len(self.positions))
-        run_compiled(_fill_values, player, self.positions, values)
-        return values
+        return player.scores(self.positions)
 
 
-def _one_game(game: Game, player: Player) -> Position:
-    game.begin()
-    after = game.position.copy()
-    turn, positions = (
-        compile_call(_take_turn, game, player, after, scratch=[game.moves]),
-        list[Position](),
-    )
-    while not points_won(after):
-        turn()
-        positions.append(after.copy())
-    return np.array(positions)
-
-
-def _take_turn(game: Game, player: Player, after: Position) -> None:
-    after[:] = game.turn(player)
-
-
-def _fill_values(player: Player, positions: Position, values: Floats) -> None:
-    for i in range(len(values)):
-        player.prepare(positions[i])
-        values[i] = player.score(positions[i])
+def _games(player: Player, rng: np.random.Generator, games: int) -> Iterator[Position]:
+    position = START.copy()
+    move = compile_call(make_best_move, player, position, 0, 0)
+    for _ in range(games):
+        position[:], dice, afters = START, opening_roll(rng), list[Position]()
+        while not (afters and points_won(afters[-1])):
+            move(*dice)
+            afters.append(position.copy())
+            position[:], dice = afters[-1][::-1], roll(rng)
+        yield np.array(afters)
+    player.why_plain = move.why_plain

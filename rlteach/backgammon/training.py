@@ -8,15 +8,14 @@ import numpy as np
 
 from rlteach import progress_bars
 from rlteach.algorithms.traces import trace_decay
-from rlteach.backgammon.network import Network, require_network
-from rlteach.backgammon.self_play import SelfPlay
+from rlteach.backgammon.td_gammon import Network, SelfPlay, require_network
 from rlteach.compiler import compile_call
 from rlteach.validation import number, whole
 
 StepSize = float | Callable[[int], float] | None
 
 USUAL_LAM = 0.3  # chosen by `make bench ARGS=trace_decay`
-CHECK_EVERY = 100  # games
+KEEP_EVERY = 100  # games between the copies that a runaway network goes back to
 RUNAWAY = 1e3  # healthy weights stay under 10
 
 
@@ -38,9 +37,6 @@ def train(
 
     `alpha` is a number or a function of the games played so far. If you interrupt the training, you
     still get the network, with a warning.
-
-    >>> train(games=100)
-    <Network: 80 hidden units, 100 games of self-play>
     """
     network = Network(seed=seed) if network is None else network
     try:
@@ -54,29 +50,30 @@ def play_itself(network: Network, games: int, seed: int, lam: float, alpha: Step
     require_network(network)
     games, first = whole("games", games, 0), network.games
     dice = np.random.PCG64([whole("The seed", seed, 0), 1])  # the 1 sets it apart from the weights
-    rng = np.random.Generator(dice)
-    learner = SelfPlay(network, trace_decay(lam), rng)
-    play, start = (
-        compile_call(SelfPlay.play_game, learner, 0.0, scratch=[learner.game.moves]),
-        dice.state,
-    )
+    start, learner = dice.state, SelfPlay(network, trace_decay(lam), np.random.Generator(dice))
+    play = compile_call(SelfPlay.play_game, learner, 0.0)
     describe = lambda: f"Self-play {progress_bars.bar((network.games - first) / games)}"  # noqa: E731
     with progress_bars.progress(describe) as tick:
-        for block in range(first, first + games, CHECK_EVERY):
-            sound = network.w.copy()
-            for game in range(block, min(block + CHECK_EVERY, first + games)):
-                # Each game has dice of its own, so a pause changes nothing.
-                dice.state = start
-                dice.advance(game << 32)
+        for game in range(first, first + games):
+            if (game - first) % KEEP_EVERY == 0:
+                sound = network.w.copy(), game
+            # Each game has dice of its own, so a pause changes nothing.
+            dice.state = start
+            dice.advance(game << 32)
+            before = network.w.copy(), game
+            try:
                 play(_step_size(alpha, network, lam))
-                network.games = game + 1
-                tick()
-            if not np.abs(network.w).max() < RUNAWAY:
-                network.w[:], network.games = sound, block
-                raise ValueError(
-                    f"The weights ran away, so the network is back as it was after {block:,} "
-                    "games. Use a smaller α or λ."
-                )
+                network.games, network.why_plain = game + 1, play.why_plain
+                if not np.abs(network.w).max() < RUNAWAY:
+                    before = sound
+                    raise ValueError(
+                        f"The weights ran away, so the network is back as it was after "
+                        f"{sound[1]:,} games. Use a smaller α or λ."
+                    )
+            except BaseException:  # a game is learned and counted, or else neither
+                network.w[:], network.games = before
+                raise
+            tick()
 
 
 def _step_size(alpha: StepSize, network: Network, lam: float) -> float:

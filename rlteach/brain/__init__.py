@@ -2,10 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from rlteach.brain.actor import Actor
-from rlteach.brain.cells import Population, Synapses
+from rlteach.brain.basal_ganglia import Actor, Critic, Synapses
+from rlteach.brain.cells import Population
 from rlteach.brain.conditioning import condition
-from rlteach.brain.critic import Critic
 from rlteach.brain.protocols import Trial
 from rlteach.brain.recording import Recording
 from rlteach.brain.settings import LESIONS, Circuit
@@ -16,6 +15,25 @@ from rlteach.showing import lazy_names
 if TYPE_CHECKING:
     from rlteach.display.pictures.circuit import CircuitDiagram
     from rlteach.display.pictures.recordings import Raster, dopamine_map, rate_curves
+
+__all__ = [
+    "LESIONS",
+    "Actor",
+    "Circuit",
+    "CircuitDiagram",
+    "Critic",
+    "Population",
+    "Raster",
+    "Recording",
+    "Synapses",
+    "Task",
+    "Trial",
+    "condition",
+    "dopamine_map",
+    "learn_skill",
+    "rate_curves",
+    "respond",
+]
 
 __getattr__, __dir__ = lazy_names(
     globals(),

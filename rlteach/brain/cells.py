@@ -1,11 +1,9 @@
-"""The two parts that the circuit is made of: cells that fire, and synapses that learn.
+"""Cells, each of which is one number: its firing rate.
 
 Times are in milliseconds. Rates have no unit, except dopamine's, which is in spikes a second.
 """
 
 import numpy as np
-
-from rlteach.arrays import Floats
 
 BASELINE, BURST = 5.0, 20.0  # dopamine at rest, and what an unexpected reward adds to it
 
@@ -25,14 +23,9 @@ class Population:
 
     def __call__(self, drive: float, i: int = 0) -> float:
         """Move cell `i` on by one time step, and return its rate."""
-        self.rate[i] += self.speed * (min(max(drive, self.lowest), self.highest) - self.rate[i])
+        target = float(min(max(drive, self.lowest), self.highest))
+        self.rate[i] += self.speed * (target - self.rate[i])
         return float(self.rate[i])
-
-    def sum_rivals(self, into: Floats) -> None:
-        """For each cell, the sum of the others' rates. Taken first, so none is favoured."""
-        total = sum(self.rate)
-        for i in range(len(self.rate)):
-            into[i] = total - self.rate[i]
 
     def settle(self) -> None:
         """Go back to rest, as in the long wait between trials."""
@@ -58,26 +51,3 @@ class Delayed(Population):
     def settle(self) -> None:
         super().settle()
         self.on_the_way[:] = 0
-
-
-class Synapses:
-    """Synapses from cortex onto striatum, whose weights `w` stay within limits.
-
-    >>> synapses = Synapses(Delayed(0, 0, dt=10), rate=0.1, start=0.5, weakest=0, strongest=1)
-    >>> synapses.learn(0, cortex=1, striatum=1, dopamine=25)
-    >>> synapses.w
-    array([0.6])
-    """
-
-    def __init__(
-        self, eligibility: Delayed, rate: float, start: float, weakest: float, strongest: float
-    ) -> None:
-        self.eligibility, self.rate = eligibility, rate
-        self.weakest, self.strongest = weakest, strongest
-        self.w = np.full(len(eligibility.rate), float(start))
-
-    def learn(self, i: int, cortex: float, striatum: float, dopamine: float) -> None:
-        """Firing together makes a synapse eligible a little later, and then dopamine decides."""
-        eligible = self.eligibility(cortex * striatum, i)
-        change = self.rate * eligible * (dopamine - BASELINE) / BURST
-        self.w[i] = min(max(self.w[i] + change, self.weakest), self.strongest)

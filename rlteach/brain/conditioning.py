@@ -1,18 +1,22 @@
 """Classical conditioning: cues and rewards come on a timetable, and the animal only watches."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
 
 from rlteach import progress_bars
 from rlteach.arrays import Floats
+from rlteach.brain.basal_ganglia import Critic
 from rlteach.brain.cells import BASELINE, BURST
-from rlteach.brain.critic import NAMES, Critic
+from rlteach.brain.electrodes import CRITIC_CELLS, critic_rates, record_critic
 from rlteach.brain.protocols import Timetable, Trial
 from rlteach.brain.recording import LATENCY, UNIT, Recording
 from rlteach.brain.settings import Circuit, or_usual
 from rlteach.compiler import compile_call
 from rlteach.validation import whole
+
+AT_A_TIME = 250  # trials between reports of progress
 
 
 class Conditioning(Recording):
@@ -45,9 +49,15 @@ class _Session:
         self.firing, self.kinds = timetable.cortex(), timetable.kinds
         self.given = timetable.rewards(rng)
         self.probe = np.array([trial.probe for trial in timetable.trials])
-        self.rates = np.empty((*self.given.shape, len(NAMES)))
+        self.rates = np.empty((*self.given.shape, len(CRITIC_CELLS)))
         self.prediction = np.empty(self.given.shape)
         self.weights = np.empty((len(self.kinds), timetable.units))
+        for timetabled in (self.firing, self.kinds, self.given, self.probe):
+            timetabled.flags.writeable = False  # so that no compiled call need keep a copy
+
+    def run_trials(self, first: int) -> None:
+        for trial in range(first, min(first + AT_A_TIME, len(self.kinds))):
+            self.run_trial(trial)
 
     def run_trial(self, trial: int) -> None:
         critic, x, firing = self.critic, self.x, self.firing[self.kinds[trial]]
@@ -57,11 +67,11 @@ class _Session:
             for unit in firing[t]:
                 if unit >= 0:
                     x[unit] = 1
-            self.prediction[trial, t] = critic.drive(x)
+            self.prediction[trial, t] = critic.synapses.w @ x
             dopamine = critic.fire(x, self.given[trial, t])
             if not self.probe[trial]:
                 critic.learn(x, dopamine)
-            critic.record(self.rates[trial, t])
+            record_critic(critic, self.rates[trial, t])
         for unit in range(len(x)):
             self.weights[trial, unit] = critic.synapses.w[unit]
 
@@ -79,10 +89,12 @@ def condition(
     """
     timetable = Timetable(protocol, or_usual(circuit))
     session = _Session(timetable, np.random.default_rng(whole("The seed", seed, 0)))
-    run_trial = compile_call(_Session.run_trial, session, 0, scratch=[session])
-    for trial in progress_bars.counted(len(timetable.trials), "Trials"):
-        run_trial(trial)
-    rates = {name: session.rates[:, :, i] for i, name in enumerate(NAMES)}
+    # A trial only writes its own rows of these, and writes them whole.
+    records = session.rates, session.prediction, session.weights
+    run_trials = compile_call(_Session.run_trials, session, 0, scratch=records)
+    for batch in progress_bars.counted(math.ceil(len(timetable.trials) / AT_A_TIME), "Trials"):
+        run_trials(batch * AT_A_TIME)
+    rates = critic_rates(session.rates)
     rates["cortex"] = np.sign(session.firing.max(axis=2, initial=-1) + 1.0)[session.kinds]
     result = Conditioning(timetable.circuit, rates)
     result.given, result.prediction = session.given, session.prediction

@@ -6,16 +6,19 @@ import numpy as np
 
 from rlteach import progress_bars
 from rlteach.arrays import Bools, Floats, Ints
-from rlteach.brain.actor import ACTIONS, SIZES, STATES, Actor
-from rlteach.brain.critic import NAMES
+from rlteach.brain.basal_ganglia import ACTIONS, STATES, Actor
+from rlteach.brain.electrodes import (
+    CRITIC_CELLS,
+    N_ACTOR_CELLS,
+    actor_rates,
+    critic_rates,
+    record_actor,
+)
 from rlteach.brain.recording import LEAD_IN, Recording
 from rlteach.brain.settings import Circuit, or_usual
 from rlteach.brain.task import LONGEST, Task
 from rlteach.compiler import compile_call, run_compiled
 from rlteach.validation import fits_in_memory, number, whole
-
-WIDTH = sum(SIZES.values())
-AT_A_TIME = 200  # trials; compiled code cannot be interrupted
 
 
 class Skill(Recording):
@@ -45,24 +48,25 @@ def learn_skill(
     circuit, trials = or_usual(circuit), whole("trials", trials)
     runs, right = whole("runs", runs, high=10_000), _actions(right)
     steps = round(LONGEST / circuit.dt) + STATES + 2
-    size = trials * (8 * steps * (len(NAMES) + WIDTH) + 10 * runs * STATES)
+    size = trials * (8 * steps * (len(CRITIC_CELLS) + N_ACTOR_CELLS) + 10 * runs * STATES)
     fits_in_memory("This recording", size, "Use fewer trials or runs.")
     chosen = np.empty((runs, trials, STATES), dtype=np.int64)
-    critic_rates, actor_rates = (np.empty((trials, steps, n)) for n in (len(NAMES), WIDTH))
+    critic, actor = (np.empty((trials, steps, n)) for n in (len(CRITIC_CELLS), N_ACTOR_CELLS))
     rngs = np.random.default_rng(whole("The seed", seed, 0)).spawn(runs)
+    # A run writes every number of these before it reads it. Only the first run's rates are kept.
+    records = [(chosen[0], critic, actor), *((x, critic[:, :0], actor[:, :0]) for x in chosen[1:])]
+    practise = compile_call(
+        _practise, Task(circuit, right, rngs[0]), *records[0], scratch=records[0]
+    )
     for run in progress_bars.counted(runs, "Runs"):
-        kept = [x if run == 0 else x[:, :0] for x in (critic_rates, actor_rates)]
-        practise = compile_call(_practise, Task(circuit, right, rngs[run]), chosen[run], *kept, 0)
-        for first in range(0, trials, AT_A_TIME):
-            practise(first)
-    singles = {name: critic_rates[:, :, i] for i, name in enumerate(NAMES)}
-    result = Skill(circuit, singles | _named(actor_rates))
+        practise(Task(circuit, right, rngs[run]), *records[run])
+    result = Skill(circuit, critic_rates(critic) | actor_rates(actor))
     result.chosen, result.correct = chosen, chosen == right
     return result
 
 
-def _practise(task: Task, chosen: Ints, critic: Floats, actor: Floats, first: int) -> None:
-    for trial in range(first, min(first + AT_A_TIME, len(chosen))):
+def _practise(task: Task, chosen: Ints, critic: Floats, actor: Floats) -> None:
+    for trial in range(len(chosen)):
         steps = task.run_trial(critic[trial], actor[trial])
         for s in range(STATES):
             chosen[trial, s] = task.chosen[s]
@@ -84,15 +88,15 @@ def respond(
     times = np.arange(-LEAD_IN, 500, circuit.dt)
     shown = ((times >= 0) & (times < 300))[:, None]
     inputs = shown * _levels("situation", situation), shown * _levels("intention", intention)
-    rates = np.empty((1, len(times), WIDTH))
+    rates = np.empty((1, len(times), N_ACTOR_CELLS))
     run_compiled(_follow, Actor(circuit), *inputs, rates[0])
-    return Recording(circuit, _named(rates))
+    return Recording(circuit, actor_rates(rates))
 
 
 def _follow(actor: Actor, situations: Floats, intentions: Floats, rates: Floats) -> None:
     for t in range(len(rates)):
         actor.fire(situations[t], intentions[t])
-        actor.record(situations[t], intentions[t], rates[t])
+        record_actor(actor, situations[t], intentions[t], rates[t])
 
 
 def _levels(name: str, levels: Sequence[float]) -> Floats:
@@ -105,8 +109,3 @@ def _actions(right: Sequence[int]) -> list[int]:
     if np.shape(right) != (STATES,):
         raise ValueError(f"right is three actions, each 0, 1 or 2, and not {right!r}.")
     return [whole("An action", a, 0, ACTIONS - 1) for a in right]
-
-
-def _named(rates: Floats) -> dict[str, Floats]:
-    groups = np.split(rates, np.cumsum(list(SIZES.values()))[:-1], axis=2)
-    return dict(zip(SIZES, groups, strict=True))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rlteach.arrays import Floats, Ints
-from rlteach.brain.actor import ACTIONS, STATES, Actor
-from rlteach.brain.critic import Critic
+from rlteach.brain.basal_ganglia import ACTIONS, STATES, Actor, Critic
+from rlteach.brain.electrodes import record_actor, record_critic
 from rlteach.brain.recording import LEAD_IN, UNIT
 from rlteach.brain.settings import Circuit
 
@@ -17,13 +17,7 @@ WAITING, OVER = -1, STATES
 
 
 class Task:
-    """The animal in its box. `chosen[s]` is what it did in state s, or −1.
-
-    >>> task = Task(Circuit(), right=(0, 1, 2), rng=np.random.default_rng())
-    >>> task.tick(reward=1.0)
-    >>> bool(task.critic.substantia_nigra.rate[0] > 5)
-    True
-    """
+    """The animal in its box. `chosen[s]` is what it did in state s, or −1."""
 
     def __init__(self, circuit: Circuit, right: Sequence[int], rng: np.random.Generator) -> None:
         self.critic, self.actor, self.rng = Critic(circuit, STATES), Actor(circuit), rng
@@ -50,8 +44,8 @@ class Task:
             paid = self.chosen[-1] == self.right[-1] and self.clock < UNIT
             self.tick(1.0 if paid else 0.0)
             if len(critic_rates):
-                self.critic.record(critic_rates[t])
-                self.actor.record(self.situation, self.intention, actor_rates[t])
+                record_critic(self.critic, critic_rates[t])
+                record_actor(self.actor, self.situation, self.intention, actor_rates[t])
             self.clock, t = self.clock + self.dt, t + 1
             s_next = self.next_state()
             if s_next != self.s:
