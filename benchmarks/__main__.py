@@ -9,7 +9,7 @@ PARTS = [
     *("training", "peers", "traces", "planning", "scaling"),
     *("backgammon", "trace_decay", "strength"),
     *("run_all", "memory", "live_coding", "sliders"),
-    *("course_tools", "hub"),
+    *("marking", "site_export", "hub"),
 ]
 
 for name in sys.argv[1:] or PARTS:

@@ -1,6 +1,7 @@
-"""Mark a large class, and export the whole site."""
+"""Mark a large class."""
 
 import csv
+import os
 import shutil
 import tempfile
 import time
@@ -21,13 +22,9 @@ def main() -> None:
             with edited(path) as notebook:  # so that no student's compiled code serves another
                 for cell in notebook.cells:
                     cell.source = cell.source.replace("future", f"future_{number}")
-        began = time.perf_counter()
+        began, before = time.perf_counter(), sum(os.times()[:4])
         rlteach(["mark", str(NOTEBOOKS[4]), str(folder), f"{scratch}/marks.csv"])
         report(f"Marking {COPIES} copies of notebook 4", time.perf_counter() - began, "s", most=600)
+        report("    CPU for each", (sum(os.times()[:4]) - before) / COPIES, "s")
         rows = csv.DictReader(Path(scratch, "marks.csv").read_text().splitlines())
         report("    with full marks", sum(x["total"] == "4" for x in rows), "", least=COPIES)
-
-        began = time.perf_counter()
-        rlteach(["site", str(site := Path(scratch, "site"))])
-        report("Exporting the site", time.perf_counter() - began, "s")
-        report("    its size", sum(x.stat().st_size for x in site.rglob("*")) / 1e6, "MB", most=60)
