@@ -161,6 +161,12 @@ def test_a_bonus_that_makes_circling_pay_is_refused_unless_it_is_discounted():
     assert discounted.policy[3, 3] == "right"
 
 
+def test_a_circle_that_pays_only_by_luck_is_not_refused():
+    world = rl.World({"A": {"again": [(0.7, "A", 1), (0.3, "out", 0)]}}, "A", ["out"])
+    runs = rl.train(world, rl.ActiveADP(rl.Greedy()), 1000, 10)
+    assert runs.utilities["A"] == pytest.approx(0.7 / 0.3, abs=0.1)
+
+
 def test_the_published_cliff_results():
     assert rl.solve(rl.cliff()).utilities[1, 1] == -13
     for method, earned, steps in [(rl.Sarsa, -28, 17), (rl.QLearning, -50, 13)]:

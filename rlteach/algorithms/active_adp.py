@@ -13,6 +13,7 @@ from rlteach.algorithms.q_learning import USUAL_ALPHA, USUAL_EPSILON
 from rlteach.algorithms.schedules import Schedule, ScheduleLike
 from rlteach.arrays import Floats
 from rlteach.validation import one_of, positive
+from rlteach.worlds.partial_model import has_paying_circle
 from rlteach.worlds.world import World
 
 EVALUATION_SWEEPS = 20
@@ -72,6 +73,10 @@ class ActiveADP(ModelBasedAgent):
         self.iterates_policies = one_of("The planner", planner, planners) == "policy iteration"
         self.spread, self.tolerance = bool(spread), positive("The tolerance", tolerance)
 
+    def prepare(self, world: World) -> None:
+        super().prepare(world)
+        self.circles_can_pay = has_paying_circle(world)
+
     def start(self, world: World) -> None:
         super().start(world)
         if self.spread:  # a state that was never seen is as good as an untried action looks
@@ -122,8 +127,14 @@ class ActiveADP(ModelBasedAgent):
                 return
             if self.iterates_policies:
                 self.evaluate_best_policy()
-        for x in self.model.solvable():
-            if self.gamma == 1 and self.backup(x) > self.U[x] + self.tolerance:
+        if self.gamma == 1:
+            self.require_finite_values()
+
+    def require_finite_values(self) -> None:
+        """A few lucky steps can make a circle seem to pay. Going round it will correct that."""
+        for s in self.model.solvable():
+            has_bonus = self.spread and self.explore.f(self.U[s], 1) > self.U[s]
+            if (has_bonus or self.circles_can_pay) and self.backup(s) > self.U[s] + self.tolerance:
                 raise ValueError(
                     "The planned values grow without limit: at γ = 1, a reward or an exploration "
                     "bonus makes going round in circles pay. Use a γ below 1, or spread=False."

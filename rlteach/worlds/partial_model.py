@@ -128,3 +128,17 @@ class PartialModel(Model, Pictured):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} from {self.N_outcome.sum():,} steps>"
+
+
+def has_paying_circle(world: World) -> bool:
+    """Whether a step that pays can be followed by steps that never end. With no table, it may."""
+    if not world.has_table:
+        return True
+    model, possible = world.model, world.model.probability > 0
+    if not (model.reward > 0)[~model.ended].any():
+        return False
+    endless, before = (model.n_outcomes > 0) & ~model.ended.any(axis=2), None
+    while endless.any() and not np.array_equal(endless, before):  # type: ignore[arg-type]
+        leaves = possible & ~endless.any(axis=1)[model.next_state]
+        endless, before = endless & ~leaves.any(axis=2), endless
+    return bool(((model.reward > 0) & possible)[endless].any())
