@@ -20,12 +20,10 @@ from rlteach.display.pictures import theme
 from rlteach.display.pictures.canvas import Picture
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-_AWAKE = ".jp-OutputArea-child:has(.rlteach-awake)"
-_ASLEEP = ".jp-OutputArea-child:has(> .lm-Panel):not(:has(.rlteach-awake))"  # any other widget
-_ONE_OR_THE_OTHER = (
-    f"<style>{_AWAKE} + :has(.rlteach-saved), {_AWAKE} + :has(.rlteach-saved) + *, "
-    f"{_ASLEEP}:has(+ * .rlteach-saved) {{display: none}}</style>"
-)
+_OUTPUT = ".jp-OutputArea-child"
+_NOTE = f"{_OUTPUT}:has(.rlteach-awake) + {_OUTPUT}:has(.rlteach-saved)"
+_DEAD = f"{_OUTPUT}:has(> .lm-Panel):has(+ {_OUTPUT} .rlteach-saved):not(:has(.rlteach-awake))"
+_ONE_OR_THE_OTHER = f"<style>{_NOTE}, {_NOTE} + {_OUTPUT}, {_DEAD} {{display: none}}</style>"
 
 # By cell: the request that last ran it, and what it then put on the page.
 _shown: dict[str, tuple[str, list["Live"]]] = {}
@@ -66,7 +64,7 @@ class Live:
         self.content, self._note = content, note
         with self.screen.hold_sync():
             is_picture = isinstance(content, Picture)
-            self.screen.html = content.svg if is_picture else content._repr_html_()
+            self.screen.html = theme.themed(content.svg) if is_picture else content._repr_html_()
             self.screen.showings += 1
             self.screen.stale, self.screen.unsaved = False, in_a_hurry
         if not in_a_hurry:

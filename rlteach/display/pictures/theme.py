@@ -1,5 +1,6 @@
 """One look for every picture in the course."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from itertools import cycle
@@ -85,13 +86,15 @@ def settings() -> Any:
 
 
 def page_colours() -> str:
-    """A style sheet that recolours Matplotlib's SVG when JupyterLab's theme is dark."""
-    return "".join(
-        f'[data-jp-theme-light="false"] .rlteach-screen [style*="{part}: {light}"] '
-        f"{{{part}: {dark} !important}}\n"
-        for light, dark in IN_THE_DARK.items()
-        for part in ("fill", "stroke")
-    )
+    """A style sheet that gives values to the variables of `themed` when JupyterLab is dark."""
+    values = "".join(f"--rlteach-{light[1:]}: {dark};" for light, dark in IN_THE_DARK.items())
+    return f'[data-jp-theme-light="false"] .rlteach-screen {{{values}}}'
+
+
+def themed(svg: str) -> str:
+    """With variables for the colours that change in the dark. Text between tags is left alone."""
+    colours = "|".join(light[1:] for light in IN_THE_DARK)
+    return re.sub(rf': #({colours})(?=[;"][^<>]*>)', r": var(--rlteach-\1, #\1)", svg)
 
 
 def good_or_bad(shares: Floats) -> Floats:
