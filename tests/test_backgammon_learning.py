@@ -139,17 +139,18 @@ def test_a_stop_at_any_line_changes_nothing(kind, files, stride):
     assert stopped_after >= {0, 1} and bool(unstopped.why_plain) == (kind is Uncompiled)
 
 
-def test_runaway_weights_are_refused_and_put_back(net):
+@pytest.mark.parametrize(("alpha", "lam"), [(1, 1), (0.3, 0.3)])
+def test_runaway_weights_are_refused_and_put_back(net, alpha, lam):
     network = copy.deepcopy(net)
     with pytest.raises(ValueError, match="ran away"):
-        bg.train(500, network=network, alpha=1, lam=1)
+        bg.train(500, network=network, alpha=alpha, lam=lam)
     assert network.games == net.games and np.array_equal(network.w, net.w)
 
 
 @pytest.mark.parametrize(("hidden", "lam"), [(1, 0.3), (2000, 0.3), (80, 1), (500, 1), (80, 0)])
 def test_the_default_step_size_is_stable(hidden, lam):
     network = bg.train(300, network=bg.Network(hidden), lam=lam)
-    assert np.abs(network.w).max() < training.RUNAWAY / 100
+    assert np.abs(network.w).max() < training.RUNAWAY / 2
 
 
 def test_weights_of_another_shape_are_refused():

@@ -81,22 +81,23 @@ class Board(Pictured):
 
     def legal_moves(self, dice: Dice) -> list["Board"]:
         """The distinct results of a roll, still from the mover's view; [] if none."""
-        return list(self.plays(dice))
+        return list(self._results(dice))
 
     def plays(self, dice: Dice) -> dict["Board", list[Step]]:
         """Each legal result, with one way to reach it: a (point, die) for each checker moved."""
-        roll = read_dice(dice)
-        if self.points_won:
-            return {}
-        found = [
-            np.empty((MOST_PLAYS, *shape), np.int64) for shape in (self.position.shape, (4, 2))
-        ]
-        n = run_compiled(_list_plays, self.position, *roll, *found, scratch=found)
-        plays = {
-            Board.of(position): [(point, die) for point, die in steps if point != OFF]
-            for position, steps in zip(found[0][:n][::-1], found[1][:n][::-1].tolist(), strict=True)
+        return {
+            after: [(point, die) for point, die in steps.tolist() if point != OFF]
+            for after, steps in self._results(dice).items()
         }
-        return {} if self in plays else plays
+
+    def _results(self, dice: Dice) -> dict["Board", Steps]:
+        roll = read_dice(dice)
+        afters = np.empty((MOST_PLAYS, 2, BAR + 1), np.int64)
+        steps = np.empty((MOST_PLAYS, 4, 2), np.int64)
+        n = run_compiled(_list_plays, self.position, *roll, afters, steps, scratch=[afters, steps])
+        if self.points_won or steps[0, 0, rules.POINT] == OFF:
+            return {}
+        return {Board.of(afters[i]): steps[i] for i in reversed(range(n))}
 
     def moved(self, point: int, die: int) -> "Board":
         """The board after one checker has played one die. The bar is point 25."""

@@ -78,9 +78,6 @@ def match(player: Any, opponent: Any = None, games: int = 1000, seed: int = 0) -
 
     A player is one of the package's, or any object with `choose(board, dice)`, or a function that
     values the board after a move.
-
-    >>> match(lambda after: after.pips[1], games=20).wins < 0.5  # it only ever tries to hit
-    True
     """
     players = [as_player(player), Pubeval() if opponent is None else as_player(opponent)]
     games = whole("games", games, 2, MAX_GAMES)

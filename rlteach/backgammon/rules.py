@@ -127,9 +127,11 @@ def play_a_die(positions: Position, steps: Steps, k: int) -> tuple[Position, Ste
         last = rearmost(position, MOVER)
         # Any turn can be played from the back to the front, so no other order need be tried.
         for point in range(min(last, steps[i, k - 1, POINT] if k else BAR), OFF, -1):
+            # Most points are empty, and are quickest ruled out here.
             if position[MOVER, point] and can_move(position, point, die, last):
-                copy(position, further[n])
-                move(further[n], point, die)
+                after = further[n]
+                copy(position, after)
+                move(after, point, die)
                 for earlier in range(4):
                     further_steps[n, earlier, POINT] = steps[i, earlier, POINT]
                     further_steps[n, earlier, DIE] = steps[i, earlier, DIE]

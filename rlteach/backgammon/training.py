@@ -16,7 +16,7 @@ StepSize = float | Callable[[int], float] | None
 
 USUAL_LAM = 0.3  # chosen by `make bench ARGS=trace_decay`
 KEEP_EVERY = 100  # games between the copies that a runaway network goes back to
-RUNAWAY = 1e3  # healthy weights stay under 10
+RUNAWAY = 10  # healthy weights stay under 4, even after millions of games
 
 
 def usual_alpha(games: int, hidden: int = 80, lam: float = USUAL_LAM) -> float:
@@ -67,8 +67,8 @@ def play_itself(network: Network, games: int, seed: int, lam: float, alpha: Step
                 if not np.abs(network.w).max() < RUNAWAY:
                     before = sound
                     raise ValueError(
-                        f"The weights ran away, so the network is back as it was after "
-                        f"{sound[1]:,} games. Use a smaller α or λ."
+                        f"The weights ran away, past ±{RUNAWAY}, so the network is back as it was "
+                        f"after {sound[1]:,} games. Use a smaller α or λ."
                     )
             except BaseException:  # a game is learned and counted, or else neither
                 network.w[:], network.games = before
