@@ -24,7 +24,7 @@ from rlteach.compiler.numba_types import ROW, UNLISTED, Known, Unsupported, lett
 from rlteach.compiler.program import Program
 from rlteach.compiler.rewriting import raiser, translate
 
-LONGEST_INLINED = 400  # statements; LLVM decides about longer functions
+LONGEST_INLINED = 140  # statements; LLVM decides about longer functions
 
 
 @dataclass(eq=False)
