@@ -124,7 +124,7 @@ class Actor:
 
     def detect_conjunctions(self, situation: Floats, intention: Floats) -> None:
         """Neither input reaches the threshold of 1 by itself."""
-        all_cells = sum(self.matrisome.rate)
+        all_cells = self.matrisome.rate.sum()
         for i in range(STATES * ACTIONS):
             drive = self.synapses.w[i] * situation[i // ACTIONS] + intention[i % ACTIONS]
             other_cells = all_cells - self.matrisome.rate[i]
@@ -132,9 +132,11 @@ class Actor:
 
     def detect_disjunctions(self) -> None:
         """Any one of an action's matrisome cells is enough to silence its pallidal cell."""
-        all_cells = sum(self.pallidum.rate)
+        all_cells = self.pallidum.rate.sum()
         for a in range(ACTIONS):
-            inhibition = sum(self.matrisome.rate[a::ACTIONS])  # its cell in each situation
+            inhibition = 0.0
+            for s in range(STATES):
+                inhibition += self.matrisome.rate[ACTIONS * s + a]
             other_cells = all_cells - self.pallidum.rate[a]
             self.pallidum(self.tone - 2 * inhibition - 0.1 * other_cells, a)
 
