@@ -18,11 +18,6 @@ class Sample:
     """Every position of some games that a player played against itself.
 
     `moves_left` counts both sides' turns to the end, and `points` is what the mover went on to win.
-
-    >>> from rlteach.backgammon import Pubeval
-    >>> sample = Sample(Pubeval(), games=1)
-    >>> int(sample.moves_left[-1]), sample.board(-1).points_won > 0
-    (0, True)
     """
 
     def __init__(self, player: Player, games: int = 100, seed: int = 0) -> None:

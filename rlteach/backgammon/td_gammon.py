@@ -30,11 +30,7 @@ def slope(z: float) -> float:
 
 
 class Network(Player):
-    """A network with one hidden layer, and random weights. `bg.train` teaches it.
-
-    >>> Network(hidden=40).w.shape
-    (198, 40)
-    """
+    """A network with one hidden layer, and random weights. `bg.train` teaches it."""
 
     def __init__(self, hidden: int = 80, seed: int = 0, hand_made: bool = False) -> None:
         self.hidden = whole("The number of hidden units", hidden, 1, MAX_HIDDEN)

@@ -2,38 +2,25 @@
 
 from typing import TYPE_CHECKING
 
-from rlteach.brain.basal_ganglia import Actor, Critic, Synapses
-from rlteach.brain.cells import Population
-from rlteach.brain.conditioning import condition
-from rlteach.brain.protocols import Trial
-from rlteach.brain.recording import Recording
-from rlteach.brain.settings import LESIONS, Circuit
-from rlteach.brain.skill import learn_skill, respond
-from rlteach.brain.task import Task
+from rlteach.brain.basal_ganglia import Actor as Actor
+from rlteach.brain.basal_ganglia import Critic as Critic
+from rlteach.brain.basal_ganglia import Synapses as Synapses
+from rlteach.brain.cells import Population as Population
+from rlteach.brain.conditioning import condition as condition
+from rlteach.brain.protocols import Trial as Trial
+from rlteach.brain.recording import Recording as Recording
+from rlteach.brain.settings import LESIONS as LESIONS
+from rlteach.brain.settings import Circuit as Circuit
+from rlteach.brain.skill import learn_skill as learn_skill
+from rlteach.brain.skill import respond as respond
+from rlteach.brain.task import Task as Task
 from rlteach.showing import lazy_names
 
 if TYPE_CHECKING:
-    from rlteach.display.pictures.circuit import CircuitDiagram
-    from rlteach.display.pictures.recordings import Raster, dopamine_map, rate_curves
-
-__all__ = [
-    "LESIONS",
-    "Actor",
-    "Circuit",
-    "CircuitDiagram",
-    "Critic",
-    "Population",
-    "Raster",
-    "Recording",
-    "Synapses",
-    "Task",
-    "Trial",
-    "condition",
-    "dopamine_map",
-    "learn_skill",
-    "rate_curves",
-    "respond",
-]
+    from rlteach.display.pictures.circuit import CircuitDiagram as CircuitDiagram
+    from rlteach.display.pictures.recordings import Raster as Raster
+    from rlteach.display.pictures.recordings import dopamine_map as dopamine_map
+    from rlteach.display.pictures.recordings import rate_curves as rate_curves
 
 __getattr__, __dir__ = lazy_names(
     globals(),

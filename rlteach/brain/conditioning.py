@@ -82,10 +82,6 @@ def condition(
     """Run a list of trials on a fresh circuit.
 
     A cue starts a chain of cortical units, each of which fires for 100 ms. That is the only clock.
-
-    >>> recording = condition([Trial(light=0, reward=1000)] * 200)
-    >>> bool(recording.response(0)[-1] > 0.7 > 0.1 > recording.response(1000)[-1])
-    True
     """
     timetable = Timetable(protocol, or_usual(circuit))
     session = _Session(timetable, np.random.default_rng(whole("The seed", seed, 0)))

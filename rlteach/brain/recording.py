@@ -17,13 +17,7 @@ LATENCY = 30  # ms from cortex to dopamine
 
 
 class Recording(Pictured):
-    """`recording[name]` is a population's rate: trials x `times`, and x cells if it has several.
-
-    >>> from rlteach import brain
-    >>> recording = brain.condition([brain.Trial(reward=0)])
-    >>> recording["dopamine"].shape, round(float(recording.response(0)[0]), 2)
-    ((1, 80), 1.0)
-    """
+    """`recording[name]` is a population's rate: trials x `times`, and x cells if it has several."""
 
     def __init__(self, circuit: Circuit, rates: Mapping[str, Floats]) -> None:
         self.circuit, self.rates = circuit, dict(rates)

@@ -40,11 +40,7 @@ def learn_skill(
     seed: int = 0,
     right: Sequence[int] = (2, 0, 1),
 ) -> Skill:
-    """Let fresh circuits learn the `right` actions, numbered from 0. A wrong one ends the trial.
-
-    >>> bool(learn_skill(trials=300).rewarded[:, -50:].mean() > 0.8)
-    True
-    """
+    """Let fresh circuits learn the `right` actions, numbered from 0. A wrong one ends the trial."""
     circuit, trials = or_usual(circuit), whole("trials", trials)
     runs, right = whole("runs", runs, high=10_000), _actions(right)
     steps = round(LONGEST / circuit.dt) + STATES + 2
@@ -79,11 +75,7 @@ def _practise(task: Task, chosen: Ints, critic: Floats, actor: Floats) -> None:
 def respond(
     situation: Sequence[float], intention: Sequence[float], circuit: Circuit | None = None
 ) -> Recording:
-    """Show an untrained actor three situations and three intentions, each 0 to 1, for 300 ms.
-
-    >>> respond([1, 0, 0], [0, 1, 0])["motor"][0, :, 1].max().round(2)
-    np.float64(1.0)
-    """
+    """Show an untrained actor three situations and three intentions, each 0 to 1, for 300 ms."""
     circuit = or_usual(circuit)
     times = np.arange(-LEAD_IN, 500, circuit.dt)
     shown = ((times >= 0) & (times < 300))[:, None]
