@@ -17,6 +17,7 @@ from numba.core.compiler_machinery import PassManager, register_pass
 
 from rlteach.compiler import stand_ins
 from rlteach.compiler.bytecode import mentions
+from rlteach.compiler.counting import count_without_locks
 from rlteach.compiler.errors import Line, NeedsPython
 from rlteach.compiler.guards import GuardedLower
 from rlteach.compiler.nodes import Node, Object, Tuple
@@ -169,6 +170,7 @@ def build(program: Program) -> Callable[..., Any]:
             for part in whole.build.parts.values():
                 if part is not whole:  # so that no copy is kept after inlining
                     library.get_function(part.fndesc.mangled_name).linkage = "internal"
+            count_without_locks(library)
             return context.call_internal(builder, whole.fndesc, whole.signature, [args[0], args[0]])
 
         return whole.signature.return_type(row), emit
