@@ -143,3 +143,10 @@ def test_rewards_that_cancel_tie_with_none():
         "B": {"toss": [(0.1, "end", 3), (0.3, "end", -1), (0.6, "end", 0)]},
     }
     assert rl.solve(rl.World(table, "A", ["end"])).best_actions("A") == ["bet", "pass"]
+
+
+def test_a_route_waits_out_steps_that_go_nowhere_and_values_come_by_name():
+    table = {"a": {"go": [(0.6, "a", -1), (0.4, "b", -1)]}, "b": {"jump": [(1, "end", 1)]}}
+    best = rl.solve(rl.World(table, "a", ["end"]))
+    assert best.policy.route() == ["a", "b", "end"] and best.policy.route("b") == ["b", "end"]
+    assert best.action_values("a") == {"go": pytest.approx(-1.5)}

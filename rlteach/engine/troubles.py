@@ -39,7 +39,7 @@ def troubles_of(runs: Any) -> list[Trouble]:
         found.append(
             Trouble(f"learned nothing in {idle.sum()} of {n} runs", advice, TrainingWarning)
         )
-    if cut_off := runs.cut_off.sum():
+    if (cut_off := runs.cut_off.sum()) and _has_an_end(runs.world):
         brief = f"{cut_off:,} of {runs.cut_off.size:,} episodes cut off by the step limit"
         advice = (
             "So its returns, and estimates made from them, are not those of whole episodes. Raise "
@@ -49,10 +49,13 @@ def troubles_of(runs: Any) -> list[Trouble]:
     return found
 
 
+def _has_an_end(world: Any) -> bool:
+    """In a world with none, every episode is meant to be cut off."""
+    return bool(world.exits or not world.has_table or world.model.ended.any())
+
+
 def _is_dominated(runs: Any) -> bool:
-    """Early episodes are often cut off, and in a world with no end they all are."""
-    if runs.world.has_table and not runs.world.model.ended.any():
-        return False
+    """Early episodes are often cut off, so only the later half counts."""
     later = slice(runs.steps.shape[1] // 2, None)
     steps = runs.steps[:, later]
     return bool(steps[runs.cut_off[:, later]].sum() > DOMINATED * steps.sum())

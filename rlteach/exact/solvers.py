@@ -42,8 +42,14 @@ class Solution(Pictured):
 
     @property
     def Q(self) -> Floats:
-        """`Q[s, a]`: the worth of an action, looking one step ahead to the utilities."""
+        """`Q[s, a]`, by number: the worth of an action, looking one step ahead."""
         return action_values(self.policy.world, self.utilities.array)
+
+    def action_values(self, state: State) -> dict[Any, float]:
+        """One row of `Q`, by name."""
+        world, s = self.policy.world, self.policy.world.index(state)
+        row = zip(world.actions, self.Q[s].tolist(), world.available[s], strict=True)
+        return {action: value for action, value, on_offer in row if on_offer}
 
     def best_actions(self, state: State) -> list[Any]:
         """Every action that is as good as the policy's choice."""

@@ -137,8 +137,8 @@ def has_paying_circle(world: World) -> bool:
     model, possible = world.model, world.model.probability > 0
     if not (model.reward > 0)[~model.ended].any():
         return False
-    endless, before = (model.n_outcomes > 0) & ~model.ended.any(axis=2), None
-    while endless.any() and not np.array_equal(endless, before):  # type: ignore[arg-type]
+    endless, count = (model.n_outcomes > 0) & ~model.ended.any(axis=2), -1
+    while count != (count := int(endless.sum())):
         leaves = possible & ~endless.any(axis=1)[model.next_state]
-        endless, before = endless & ~leaves.any(axis=2), endless
+        endless &= ~leaves.any(axis=2)
     return bool(((model.reward > 0) & possible)[endless].any())

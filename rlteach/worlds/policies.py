@@ -54,14 +54,20 @@ class Policy(StateTable[Any]):
     def __len__(self) -> int:
         return self.world.n_states - len(self.world.exits)
 
-    def route(self) -> list[Any]:
-        """The states on the likeliest way from the start, up to the end or the first repeat."""
-        self.world.require_start()
-        model, s = self.world.model, self.world.starts[0]
-        visited, ended = {s: None}, False
+    def route(self, start: State = None) -> list[Any]:
+        """The states on the likeliest way from `start`, up to the end or the first repeat.
+
+        By default it begins at the likeliest start. It waits out steps that go nowhere.
+        """
+        world, model = self.world, self.world.model
+        if start is None:
+            world.require_start()
+        s = world.starts[world.start_chances.argmax()] if start is None else world.index(start)
+        visited, ended = {s: None}, world.is_exit[s]
         while not ended:
             a = self.table[s].argmax()
-            k = model.probability[s, a].argmax()
+            chances = model.probability[s, a] * (model.next_state[s, a] != s)
+            k = chances.argmax() if chances.any() else model.probability[s, a].argmax()
             s, ended = model.next_state[s, a, k], model.ended[s, a, k]
             if s in visited:
                 break

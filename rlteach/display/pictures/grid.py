@@ -133,7 +133,14 @@ class Grid(Panel):
         if cell <= ROOM_FOR_ARROWS and overlay.given & {"policy", "Q"}:
             remarks.append("too fine for actions")
         if overlay.values is not None and (given := floor & ~np.isnan(overlay.values)).any():
-            remarks += _write_utilities(ax, self.xy[given] - [0, lift], overlay.values[given], cell)
+            values = overlay.values[given]
+            if cell > ROOM_FOR_A_NUMBER or np.abs(values).max() > RUNAWAY:
+                size, digits = min(13, 20 * cell), 3 if cell > 0.75 else 2
+                _write_numbers(ax, self.xy[given] - [0, lift], values, size, digits)
+            else:
+                remarks.append(_colour_key("utility", values, overlay.relative))
+        elif overlay.Q is not None and not has_Q_numbers and floor.any():
+            remarks.append(_colour_key("Q", overlay.Q[floor][self.world.available[floor]], False))
         above = (0, self.margins[3] - 0.34), "; ".join(remarks), 8
         write(ax, *above, color=theme.FAINT, transform=inches_from(ax, 0.5, 1))
 
@@ -235,13 +242,11 @@ def _without_a_grid(overlay: Overlay) -> Panel:
     return NumberLine(overlay) if NumberLine.suits(overlay) else StateTable(overlay)
 
 
-def _write_utilities(ax: Axes, places: Floats, values: Floats, cell: float) -> list[str]:
-    """Each value in its place if there is room, and otherwise a remark on their range."""
-    if cell > ROOM_FOR_A_NUMBER or np.abs(values).max() > RUNAWAY:
-        _write_numbers(ax, places, values, min(13, 20 * cell), digits=3 if cell > 0.75 else 2)
-        return []
+def _colour_key(name: str, values: Floats, relative: bool) -> str:
+    """What the colours mean, where there is no room for numbers."""
     low, high = signed(values.min(), ".3g"), signed(values.max(), ".3g")
-    return [f"from {low} to {high}; blue is above 0, and red below"]
+    sense = "bluer is higher" if relative or values.min() >= 0 else "blue is above 0, and red below"
+    return f"colour: {name} from {low} to {high}; {sense}"
 
 
 def _write_numbers(ax: Axes, places: Floats, values: Floats, size: float, digits: int) -> None:

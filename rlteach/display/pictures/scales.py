@@ -34,7 +34,7 @@ def span(parts: Iterable[Any], log: bool, round_out: bool) -> Limits:
         return low - max(1, abs(low)), high + max(1, abs(high))
     if round_out:
         room = (high - low) / 30
-        ticks = MaxNLocator(6).tick_values(low - room * (low != 0), high + room)
+        ticks = MaxNLocator(6).tick_values(low - (room if low < 0 else min(room, low)), high + room)
         return float(ticks[0]), float(ticks[-1])
     return low, high
 

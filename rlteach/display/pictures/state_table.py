@@ -96,14 +96,16 @@ def _ticks(values: Any, relative: bool = False) -> dict[float, str]:
 
 
 class StateTable(Panel):
-    """The first few states, after any that are marked, with whatever is known of them."""
+    """A few states, with whatever is known of them. Those marked, seen or started in come first."""
 
     margins = (0.1, 0.1, 0.1, 0.4)
 
     def __init__(self, overlay: Overlay) -> None:
         self.overlay, world = overlay, overlay.world
+        starts: Any = world.starts if world.has_table else ()
+        first = np.sort(overlay.model.seen()) if overlay.model else starts
         order = dict.fromkeys(
-            [*overlay.marked, *np.flatnonzero(~world.is_exit), *range(world.n_states)]
+            [*overlay.marked, *first, *np.flatnonzero(~world.is_exit), *range(world.n_states)]
         )
         states = [s for s in order if overlay.seen[s]]
         listing = overlay.model is not None or not overlay.given & {"utilities", "policy", "Q"}
