@@ -293,3 +293,33 @@ def test_a_projector_enlarges_pictures_and_controls(run):
     assert np.allclose(widths() / usual, 1.25, atol=0.07)
     browser.run_cell(page, "projector", replace=("1.25", "False"))
     assert np.allclose(widths(), usual, atol=1)
+
+
+TOUCH = """@rl.lab(rl.Predict("Which?", "This", "That"),
+    at=rl.Click(), go=rl.Buttons("a", keys={"g": "a"}))
+def touch(go, at=(1, 1)):
+    return rl.Grid(rl.four_by_three(), title=f"at {at} after {len(go)}")"""
+
+
+def test_a_prediction_uncovers_a_picture_that_takes_clicks_and_keys(run):
+    page, _ = run(TOUCH, "rl.animate(rl.cliff(), 'right', max_steps=3)", "pass")
+    lab, covered = cell_with(page, "def touch"), page.locator("rl-predict[covering]")
+    expect(covered).to_have_count(1)
+    lab.get_by_role("button", name="That").click()
+    browser.run_cell(page, "def touch")
+    expect(lab.locator("rl-predict output")).to_have_text("You predicted: That")
+    lab.locator(PICTURE).get_by_text("+1").click()
+    expect(lab.locator(PICTURE)).to_contain_text("at (4, 3) after 0")
+    for key in ("ArrowUp", "ArrowUp", "Enter", "g"):
+        page.keyboard.press(key)
+    expect(lab.locator(PICTURE)).to_contain_text("at (1, 2) after 1")
+
+    page.locator("rl-player").scroll_into_view_if_needed()
+    expect(page.locator("rl-player output")).to_contain_text("−300 (cut off)")
+    page.locator("rl-player input").fill("1")
+    expect(page.locator("rl-player output")).to_contain_text("Over the cliff")
+
+    browser.run_cell(page, "pass", replace=("pass", "rl.uncover(False)"))
+    expect(covered).to_have_count(1)
+    browser.run_cell(page, "rl.uncover", replace=("False", ""))
+    expect(covered).to_have_count(0)

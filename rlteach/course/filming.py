@@ -62,7 +62,8 @@ def _film(lab: Lab) -> dict[str, Any]:
                 frames.append(start if value == usual else _frame(lab, main.caption))
         main.widget.value = usual
     fixed = ", ".join(filter(None, (control.caption for control in others)))
-    return {"frames": frames, "start": frames.index(start), "others": len(others), "fixed": fixed}
+    film = {"frames": frames, "start": frames.index(start), "others": len(others), "fixed": fixed}
+    return film | {"question": lab.live.screen.question}
 
 
 def _settings(widget: Any) -> list[Any]:
@@ -97,4 +98,5 @@ def _frame(lab: Lab, caption: str) -> dict[str, Any]:
         "alt": lab.picture.description,
         "caption": caption,
         "width": lab.picture.width,
+        "tracks": lab.picture.tracks,
     }

@@ -17,6 +17,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from rlteach.display import elements
+
 WEB = Path(__file__).with_name("web")
 MARK = b"when it exports again. -->\n"  # how the pages of version 0.1.0 end
 IMAGE = re.compile(r"""(<img\b[^>]*?\ssrc=)(["'])(.*?)\2""")
@@ -88,7 +90,8 @@ def outputs(cell: Any) -> Iterator[str]:
 
 def _image(about: Mapping[str, Any], more: str = "") -> str:
     named = (f'{x}="{html.escape(str(about[x]))}"' for x in ("src", "alt", "width") if x in about)
-    return f'<img class="picture" {" ".join(named)}{more}>'
+    image, tracks = f'<img class="picture" {" ".join(named)}', about.get("tracks", "")
+    return elements.played(f"{image}>", tracks, more) if tracks else f"{image}{more}>"
 
 
 def _film(film: Mapping[str, Any]) -> str:
@@ -107,7 +110,7 @@ def _film(film: Mapping[str, Any]) -> str:
     if film["others"]:
         fixed = f"At {html.escape(film['fixed'])}. " * bool(film["fixed"])
         body += f"<figcaption>{fixed}The other controls need the notebook.</figcaption>"
-    return f'<figure class="film">{body}</figure>'
+    return f'<div>{film.get("question", "")}<figure class="film">{body}</figure></div>'
 
 
 def with_images(body: str, folder: Path) -> tuple[str, list[str]]:
@@ -137,8 +140,8 @@ def title_of(notebook: Any, otherwise: str) -> str:
 def whole(title: str, body: str, kind: str = "page") -> bytes:
     """A page with its own style and script, sealed so that an edit by hand can be noticed."""
     style = HtmlFormatter(nobackground=True).get_style_defs(".highlight")
-    style += (WEB / "pages.css").read_text(encoding="utf-8")
-    script = (WEB / "pages.js").read_text(encoding="utf-8")
+    style += (WEB / "pages.css").read_text(encoding="utf-8") + elements.read("elements.css")
+    script = elements.read(*elements.SCRIPTS) + (WEB / "pages.js").read_text(encoding="utf-8")
     page = (
         '<!DOCTYPE html>\n<html lang="en"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'

@@ -1,5 +1,7 @@
 // The live half of page.py: it shows what the kernel sends, and reports what the reader does.
 
+import { hearClicksAndKeys } from "./pointing.js";
+
 const STILL_MS = 1000; // how long a picture must stand before a copy of it is saved
 const WATCH_MS = 400;
 
@@ -37,6 +39,7 @@ function showTips(model, content, tip) {
     model.send({ event: "point", x: x / box.width, y: y / box.height });
   };
   model.on("msg:custom", (answer) => {
+    if (!("tip" in answer)) return;
     const moved = asked !== pointer;
     asked = null;
     tip.textContent = pointer ? answer.tip : "";
@@ -58,12 +61,24 @@ function showTips(model, content, tip) {
   };
 }
 
+function ask(model, question) {
+  const uncover = () => question.toggleAttribute("uncovered", model.get("uncovered"));
+  model.on("change:uncovered", uncover);
+  model.on("msg:custom", (message) => message.ask_again && question.askAgain());
+  uncover();
+}
+
 function render({ model, el }) {
   const [content, tip] = [document.createElement("div"), document.createElement("div")];
   tip.className = "rlteach-tip";
   tip.role = "tooltip";
   el.classList.add("rlteach-screen");
-  el.append(content, tip);
+  const stage = Object.assign(document.createElement("div"), { className: "rlteach-stage" });
+  stage.append(content, tip);
+  el.append(stage);
+  el.insertAdjacentHTML("afterbegin", model.get("question"));
+  if (model.get("question")) ask(model, el.firstElementChild);
+  hearClicksAndKeys(model, stage);
   showContent(model, content);
   showTips(model, content, tip);
 

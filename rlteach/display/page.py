@@ -7,8 +7,8 @@ style that shows either the widget or the other two.
 
 import html
 from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakSet
 
 import anywidget
 import ipywidgets as widgets
@@ -16,6 +16,7 @@ import traitlets
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from rlteach.display import elements
 from rlteach.display.pictures import theme
 from rlteach.display.pictures.canvas import Picture
 
@@ -30,8 +31,15 @@ _shown: dict[str, tuple[str, list["Live"]]] = {}
 
 
 class Screen(anywidget.AnyWidget):
-    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_suffix(".css").read_text(encoding="utf-8") + theme.page_colours()
+    _esm = elements.read(*elements.SCRIPTS, "pointing.js", "page.js")
+    _css = elements.read("elements.css", "page.css") + theme.page_colours()
+    asking: ClassVar[WeakSet["Screen"]] = WeakSet()  # those with a question
+    is_uncovered: ClassVar[bool] = False  # how the next one starts
+    question = traitlets.Unicode().tag(sync=True)  # as HTML
+    uncovered = traitlets.Bool().tag(sync=True)
+    instructions = traitlets.Unicode().tag(sync=True)  # if it takes clicks or keys
+    shortcuts: Any = traitlets.List().tag(sync=True)  # the keys that it takes
+    spots: Any = traitlets.List().tag(sync=True)  # what can be clicked
     html = traitlets.Unicode().tag(sync=True)
     showings = traitlets.Int().tag(sync=True)  # a new showing may have the same HTML
     comm_id = traitlets.Unicode().tag(sync=True)
@@ -46,10 +54,12 @@ class Live:
     It shows a `Picture`, or anything with a `_repr_html_`. Outside a notebook it prints instead.
     """
 
-    def __init__(self, *above: Any) -> None:
+    def __init__(self, *above: Any, **traits: Any) -> None:
         self.content: Any = None
         self.on_close: Callable[[], None] = lambda: None
-        self.screen = Screen()
+        self.screen = Screen(uncovered=Screen.is_uncovered, **traits)
+        if self.screen.question:
+            Screen.asking.add(self.screen)
         self.screen.comm_id = self.screen.model_id
         self.screen.on_msg(self._hear)
         self._box = widgets.VBox([*above, self.screen])
@@ -63,8 +73,10 @@ class Live:
         """`note` is text to go with the saved copy. In a hurry, that waits until all is still."""
         self.content, self._note = content, note
         with self.screen.hold_sync():
-            is_picture = isinstance(content, Picture)
-            self.screen.html = theme.themed(content.svg) if is_picture else content._repr_html_()
+            if isinstance(content, Picture):
+                self.screen.html = elements.played(theme.themed(content.svg), content.tracks)
+            else:
+                self.screen.html = content._repr_html_()
             self.screen.showings += 1
             self.screen.stale, self.screen.unsaved = False, in_a_hurry
         if not in_a_hurry:

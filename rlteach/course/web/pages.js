@@ -1,13 +1,13 @@
 // A lab's slider chooses among pictures that were drawn beforehand.
-for (const slider of document.querySelectorAll(".film input")) {
+for (const slider of document.querySelectorAll(".film > label input")) {
   const film = slider.closest(".film");
-  const frames = [...film.querySelectorAll("img")];
+  const frames = [...film.querySelectorAll("[data-caption]")];
   slider.addEventListener("input", () => {
     frames.forEach((frame, i) => {
       frame.loading = "eager";
       frame.hidden = i !== slider.valueAsNumber;
     });
-    film.querySelector("output").value = frames[slider.valueAsNumber].dataset.caption;
+    film.querySelector("label output").value = frames[slider.valueAsNumber].dataset.caption;
   });
 }
 
@@ -25,9 +25,10 @@ function fit() {
 
 function turn(event) {
   const isOnSlider = event.target.matches("input") && /Left|Right/.test(event.key);
+  const isOnButton = event.target.matches("button") && event.key === " ";
   const here = Math.round(scrollY / innerHeight);
   const step = FORWARD.includes(event.key) - BACK.includes(event.key);
-  if (event.ctrlKey || event.metaKey || event.altKey || isOnSlider) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || isOnSlider || isOnButton) return;
   if (event.key === "f") document.documentElement.requestFullscreen();
   if (step) {
     event.preventDefault();

@@ -8,6 +8,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from rlteach.worlds.map_text import split_cells
+
+BRUSHES = {"wall": "#", "floor": ".", "+1": "+1", "−1": "-1", "cliff": "C", "start": "S"}
 EMPTY = inspect.Parameter.empty
 # A setting has the same name in every lab.
 LABELS = {
@@ -33,6 +36,8 @@ class Control:
     meaning: Callable[[Any], Any] = field(default=lambda value: value)
     hidden: tuple[Any, ...] = ()  # widgets to close that may not be in the view
     only: Mapping[str, Any] = field(default_factory=dict)  # see `Only`
+    on_click: Callable[[Any], None] | None = None  # gets what was clicked in the picture
+    keys: Mapping[str, Callable[[], None]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.start, self.is_text = self.widget.value, isinstance(self.widget, widgets.Textarea)
@@ -95,10 +100,31 @@ class Play:
 
 
 class Buttons:
-    """A row of buttons, and one to start again. The lab gets the names pressed so far, in order."""
+    """A row of buttons, and one to start again. The lab gets the names pressed so far, in order.
 
-    def __init__(self, *names: str) -> None:
-        self.names = names
+    The arrow keys press those called left, right, up and down. `keys` adds more: {"h": "hit"}.
+    """
+
+    def __init__(self, *names: str, keys: Mapping[str, str] | None = None) -> None:
+        arrows = {f"Arrow{x.title()}": x for x in ("left", "right", "up", "down") if x in names}
+        self.names, self.keys = names, arrows | dict(keys or {})
+        if unknown := set(self.keys.values()) - set(names):
+            raise ValueError(f"A key presses {min(unknown)!r}, but there is no such button.")
+
+
+class Click:
+    """The lab gets the cell or state that was last clicked in its picture."""
+
+
+class Clicks:
+    """The lab gets all the cells or states clicked so far, in order."""
+
+
+class Paint:
+    """A map as text, which clicks on its picture edit too. `brushes` is from names to symbols."""
+
+    def __init__(self, text: str, brushes: Mapping[str, str] | None = None) -> None:
+        self.text, self.brushes = text, brushes or BRUSHES
 
 
 def widths(pixels: int) -> str:
@@ -135,7 +161,14 @@ def make_control(name: str, spec: Any, start: Any) -> Control:
             pairs = spec.items() if isinstance(spec, Mapping) else zip(spec, spec, strict=True)
             return _choice(widgets.Dropdown, name, {_text(k): v for k, v in pairs}, start, look)
         case Buttons():
-            return _buttons(spec.names)
+            return _buttons(spec)
+        case Click():
+            last = widgets.ValueWidget(value=None if start is EMPTY else start)
+            return Control(last, [], _hint(), on_click=partial(setattr, last, "value"))
+        case Clicks():
+            return _clicks(() if start is EMPTY else tuple(start))
+        case Paint():
+            return _painter(make_control(name, spec.text, start), spec.brushes)
         case bool():
             return Control(widgets.Checkbox(spec, **look), [False, True])
         case str():
@@ -188,15 +221,52 @@ def _choice(kind: Any, name: str, options: dict[str, Any], start: Any, look: Any
     return Control(kind(options=texts, value=chosen[0], **look), ends, meaning=options.__getitem__)
 
 
-def _buttons(names: tuple[str, ...]) -> Control:
-    pressed = widgets.ValueWidget(value=())
+def _hint(text: str = "Click the picture, or use the arrow keys and Enter in it.") -> Any:
+    return widgets.Label(text)
+
+
+def _clicks(start: tuple[Any, ...]) -> Control:
+    clicked = widgets.ValueWidget(value=start)
+
+    def click(thing: Any) -> None:
+        clicked.value = (*clicked.value, thing)
+
+    again = small_button("start again", partial(setattr, clicked, "value", start))
+    return Control(clicked, [], widgets.HBox([again, _hint()]), on_click=click)
+
+
+def _painter(box: Control, brushes: Mapping[str, str]) -> Control:
+    brush = widgets.ToggleButtons(options=list(brushes), style={"button_width": widths(62)})
+
+    def paint(cell: tuple[int, int]) -> None:
+        box.widget.value = painted(box.widget.value, cell, brushes[brush.value])
+
+    box.view = widgets.HBox([box.widget, widgets.VBox([brush, _hint()])])
+    box.on_click = paint
+    return box
+
+
+def painted(text: str, cell: tuple[int, int], symbol: str) -> str:
+    """The map with one cell changed. Painting a start moves it."""
+    rows, (x, y) = split_cells(text, BRUSHES.values(), ["."]), cell
+    rows = [["." if old == symbol == "S" else old for old in row] for row in rows]
+    if y <= len(rows) and x <= len(rows[0]):  # the picture may be of an earlier map
+        rows[-y][x - 1] = symbol
+    width = max(len(old) for row in rows for old in row)
+    return "\n".join(" ".join(old.ljust(width) for old in row).rstrip() for row in rows)
+
+
+def _buttons(spec: Buttons) -> Control:
+    names, pressed = spec.names, widgets.ValueWidget(value=())
 
     def press(name: str) -> None:
         pressed.value = (*pressed.value, name)
 
     row = [small_button(name, partial(press, name)) for name in names]
     again = small_button("start again", partial(setattr, pressed, "value", ()))
-    return Control(pressed, [names * 50, ()], widgets.HBox([*row, again]))
+    keys = {key: partial(press, name) for key, name in spec.keys.items()}
+    hint = [_hint("Or click the picture, and use the keys.")] if keys else []
+    return Control(pressed, [names * 50, ()], widgets.HBox([*row, again, *hint]), keys=keys)
 
 
 def small_button(name: str, action: Callable[[], None], **look: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,6 +10,7 @@ import ipywidgets as widgets
 from rlteach.display import page
 from rlteach.display.labs.controls import make_control, small_button
 from rlteach.display.labs.memory import Memory
+from rlteach.display.labs.predictions import Predict
 from rlteach.display.labs.report import Report
 from rlteach.display.pictures.canvas import Canvas, Picture
 from rlteach.display.pictures.defaults import panels_of
@@ -16,16 +18,19 @@ from rlteach.display.pictures.defaults import panels_of
 WAKE_UP = "To use the controls, choose Run ▸ Run All Cells."
 
 
-def lab(button: str = "", /, **controls: Any) -> Callable[[Callable[..., Any]], "Lab"]:
+def lab(*extras: str | Predict, **controls: Any) -> Callable[[Callable[..., Any]], "Lab"]:
     """Turn a function that returns panels into a lab, with a control for each named parameter.
 
     A control is `(low, high, step)`, a list or dict of choices, True or False, some text,
-    `Notches`, `Play`, `Buttons`, `Only`, or any ipywidget. It starts at the parameter's default.
-    Slow work can wait for a button: `@rl.lab("Run", ...)`.
+    `Notches`, `Play`, `Buttons`, `Click`, `Clicks`, `Paint`, `Only`, or any ipywidget. It starts at
+    the parameter's default. Before the controls may come a `Predict`, and the name of a button
+    for slow work to wait for: `@rl.lab("Run", ...)`.
     """
-    if not isinstance(button, str):
+    if not all(isinstance(extra, str | Predict) for extra in extras):
         raise TypeError("Name the controls in brackets, as in @rl.lab(alpha=(0.01, 1, 0.01)).")
-    return lambda experiment: Lab(experiment, controls, button)
+    button = next((x for x in extras if isinstance(x, str)), "")
+    question = next((x.html for x in extras if isinstance(x, Predict)), "")
+    return lambda experiment: Lab(experiment, controls, button, question)
 
 
 class Stopped(KeyboardInterrupt):
@@ -40,7 +45,9 @@ class Lab:
 
     picture: Picture
 
-    def __init__(self, experiment: Callable[..., Any], specs: dict[str, Any], button: str) -> None:
+    def __init__(
+        self, experiment: Callable[..., Any], specs: dict[str, Any], button: str, question: str = ""
+    ) -> None:
         parameters = inspect.signature(experiment).parameters
         if unknown := specs.keys() - parameters.keys():
             raise ValueError(f"{experiment.__name__}() has no parameter called {min(unknown)!r}.")
@@ -57,7 +64,18 @@ class Lab:
         row = widgets.Box([*filter(None, views), self._reset_button])
         row.add_class("rlteach-controls").layout.flex_flow = "row wrap"
         self._show_what_applies()
-        self.live = page.Live(row, self.status)
+        self._clickers = [c.on_click for c in self.controls.values() if c.on_click]
+        self._keys = {key: press for c in self.controls.values() for key, press in c.keys.items()}
+        hints = ["The arrow keys choose, and Enter clicks."] * bool(self._clickers)
+        hints += [f"Keys: {', '.join(self._keys)}."] * bool(self._keys)
+        self.live = page.Live(
+            row,
+            self.status,
+            question=question,
+            shortcuts=[*self._keys],
+            instructions=" ".join(hints),
+        )
+        self.live.screen.on_msg(self._hear)
         self.live.on_close = self._let_go
         for control in self.controls.values():
             control.widget.observe(self._changed, "value")
@@ -78,6 +96,7 @@ class Lab:
             self.picture = self._canvas.paint(panels_of(result))
         self.live.screen.stopped = isinstance(self.report.error, KeyboardInterrupt)
         if self.report.error is None:
+            self.live.screen.spots = self.picture.spots() if self._clickers else []
             self.live.show(self.picture, note, in_a_hurry=not is_first)
         elif not is_first:
             self.live.screen.stale = True
@@ -92,6 +111,20 @@ class Lab:
         self.report.notices = self._memory.reset()
         self._resetting = False
         self.run()
+
+    def click(self, thing: Any) -> None:
+        """Do what a click on a cell or a state does."""
+        for on_click in self._clickers:
+            with suppress(ValueError):  # typed text that cannot be read is explained already
+                on_click(thing)
+
+    def _hear(self, screen: object, message: dict[str, Any], buffers: object) -> None:
+        match message:
+            case {"event": "click", "x": x, "y": y} if isinstance(self.live.content, Picture):
+                if (thing := self.picture.thing_at(x, y)) is not None:
+                    self.click(thing)
+            case {"event": "key", "key": key} if key in self._keys:
+                self._keys[key]()
 
     def _changed(self, change: object) -> None:
         self._show_what_applies()

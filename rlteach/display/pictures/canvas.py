@@ -7,6 +7,7 @@ and each new picture draws only the data on top.
 import base64
 import html
 import io
+import json
 import threading
 import uuid
 from collections.abc import Hashable, Iterator, Sequence
@@ -42,6 +43,7 @@ class Panel(Pictured):
     size = (4.8, HEIGHT)  # inches
     stretches = False  # whether it is drawn wider when it stands alone
     margins = (0.1, 0.1, 0.1, 0.4)  # inches: left, bottom, right, top
+    reach = (0.5, 0.5)  # how far from a spot a click may land
 
     def follow(self, previous: Any) -> None:
         """Take from the panel that was here before whatever should hold still."""
@@ -59,6 +61,14 @@ class Panel(Pictured):
     def tip(self, ax: Axes, x: float, y: float) -> str:
         """The name and value of whatever is at a point."""
         return ""
+
+    def spots(self) -> dict[Any, Any]:
+        """What can be clicked, and where each thing is."""
+        return {}
+
+    def track(self, ax: Axes) -> dict[str, Any]:
+        """Whatever moves over it, as player.js takes it."""
+        return {}
 
     def describe(self) -> str:
         """What it shows, for someone who cannot see it."""
@@ -88,6 +98,8 @@ class Picture(Pictured):
         self.panels, self._axes = panels, axes
         parts = (text.rstrip(".") for p in panels for text in (p.title, p.describe()) if text)
         self.description = "".join(f"{part}. " for part in parts).strip() or repr(self)
+        tracks = [x for panel, ax in zip(panels, axes, strict=True) if (x := panel.track(ax))]
+        self.tracks = json.dumps(tracks, separators=(",", ":")) if tracks else ""
         width, height = axes[0].figure.bbox.size
         self.width = round(width * PAGE_DPI / POINTS)
         self.svg = (
@@ -97,11 +109,30 @@ class Picture(Pictured):
 
     def tip(self, across: float, up: float) -> str:
         """What is at a point, given as shares of the picture's width and height."""
+        return next((panel.tip(ax, *at) for panel, ax, at in self._under(across, up)), "")
+
+    def thing_at(self, across: float, up: float) -> Any:
+        """What a click at a point means, or None."""
+        for panel, _, at in self._under(across, up):
+            if spots := panel.spots():
+                gaps = (np.abs(np.array([*spots.values()]) - at) / panel.reach).max(axis=1)
+                return list(spots)[gaps.argmin()] if gaps.min() <= 1 else None
+        return None
+
+    def spots(self) -> list[tuple[float, float, str]]:
+        """The place and the name of everything that can be clicked."""
+        return [
+            (x, y, str(thing))
+            for panel, ax in zip(self.panels, self._axes, strict=True)
+            if (spots := panel.spots())
+            for thing, (x, y) in zip(spots, shares(ax, [*spots.values()]), strict=True)
+        ]
+
+    def _under(self, across: float, up: float) -> Iterator[tuple[Panel, Axes, Any]]:
         for panel, ax in zip(self.panels, self._axes, strict=True):
             point = ax.figure.transFigure.transform((across, up))
             if ax.bbox.contains(*point):
-                return panel.tip(ax, *ax.transData.inverted().transform(point))
-        return ""
+                yield panel, ax, ax.transData.inverted().transform(point)
 
     def save(self, path: str | Path) -> None:
         """Write a PDF, SVG or PNG file, as the end of its name says."""
@@ -127,7 +158,8 @@ class Picture(Pictured):
     def saved(self) -> tuple[dict[str, str], dict[str, Any]]:
         """As a notebook keeps it: the data and the metadata of an output."""
         data = {"image/png": base64.b64encode(self.png).decode(), "text/plain": repr(self)}
-        return data, {"image/png": {"width": self.width, "alt": self.description}}
+        about = {"width": self.width, "alt": self.description}
+        return data, {"image/png": about | ({"tracks": self.tracks} if self.tracks else {})}
 
     def __repr__(self) -> str:
         return " ".join(map(repr, self.panels))
@@ -156,6 +188,11 @@ class Canvas:
             self._panels, self._frames = panels, frames
             data = "".join(map(_data_as_svg, panels, self._axes))
             return Picture(panels, self._axes, self._background + data)
+
+
+def shares(ax: Axes, places: Any) -> Any:
+    """Places in a panel, as shares of the whole picture's width and height."""
+    return (ax.transData.transform(places) / ax.figure.bbox.size).round(4).tolist()
 
 
 @contextmanager

@@ -136,6 +136,10 @@ class Graph(Panel):
         ]
         return f"{self.words[s, a]} in {states[s]} leads to {' or '.join(outcomes)}"
 
+    def spots(self) -> dict[Any, Any]:
+        states = self.overlay.world.states
+        return {states[node[0]]: at for node, at in (self.places or {}).items() if len(node) == 1}
+
     def describe(self) -> str:
         seen = [node for node in self.words if len(node) < 3 and self.overlay.seen[node[0]]]
         facts = (self.overlay.about(*x) if len(x) == 1 else self._about(*x) for x in seen)

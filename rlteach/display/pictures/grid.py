@@ -217,6 +217,11 @@ class Grid(Panel):
             return self.overlay.about(s)
         return f"Q({world.states[s]}, {world.actions[a]}) = {signed(Q[s, a], '.4g')}"
 
+    def spots(self) -> dict[Any, Any]:
+        if isinstance(self.world, GridWorld):  # walls too, so that they can be painted over
+            return {(x + 1, y + 1): (x + 1, y + 1) for x, y in np.ndindex(self.shape)}
+        return {self.world.states[s]: self.xy[s] for s in np.flatnonzero(self.seen)}
+
     def describe(self) -> str:
         states = np.flatnonzero(self.seen).tolist()
         listed = "; ".join(map(self.overlay.about, states)) if len(states) <= 20 else ""

@@ -16,14 +16,15 @@ LONGEST_DRIVE = 400  # steps
 
 
 @default_picture.register
-def hill(car: MountainCar) -> Plot:
+def hill(car: MountainCar, parked: bool = True) -> Plot:
     def draw(ax: Axes) -> None:
         x, top = np.linspace(LEFT, 0.6, 200), np.sin(3 * FLAG)
         ax.fill_between(x, np.sin(3 * x), -1.2, color=theme.GREEN, alpha=0.25, linewidth=0)
         ax.plot([FLAG, FLAG], [top, top + 0.5], color=theme.INK)
         ax.fill([FLAG, FLAG + 0.09, FLAG], top + np.array([0.5, 0.38, 0.26]), color=theme.ALERT)
-        ax.plot([-0.59, -0.45], [-0.79, -0.79], color=theme.BLUE, linewidth=13)
-        ax.plot([-0.575, -0.465], [-0.92, -0.92], "o", color=theme.INK, markersize=9)
+        if parked:
+            ax.plot([-0.59, -0.45], [-0.79, -0.79], color=theme.BLUE, linewidth=13)
+            ax.plot([-0.575, -0.465], [-0.92, -0.92], "o", color=theme.INK, markersize=9)
         ax.set(xlabel="position", xlim=(LEFT, 0.6), ylim=(-1.2, 1.6), yticks=[])
         ax.grid(False)
 
