@@ -12,9 +12,9 @@ def endings(duel):
     found = set()
     for step in duel.options():
         other = copy.copy(duel)
-        other.steps, other.dice_left, other.last_turn = [*duel.steps], [*duel.dice_left], None
+        other.steps, other.dice_left = [*duel.steps], [*duel.dice_left]
         other.step(*step)
-        found |= {other.last_turn[2]} if other.last_turn else endings(other)
+        found |= endings(other) if other.options() else {other.board}
     return found
 
 
@@ -33,23 +33,50 @@ def test_an_illegal_step_is_refused():
         duel.step(13, 1)
 
 
-@pytest.mark.parametrize("hints", [False, True])
-def test_a_whole_game_can_be_played_with_the_buttons(hints):
-    lab, rng = bg.play(seed=int(hints)), np.random.default_rng(0)
-    lab.controls["hints"].widget.value = hints
-    buttons, opening = lab.controls["move"], lab.picture.svg
-    buttons.rows[0].children[1].click()
-    assert lab.picture.svg != opening
-    buttons.undo.click()
+def play_a_die(lab):
+    hand = lab.controls["move"]
+    lab.click(hand.marks()["movable"][-1])
+    lab.click(hand.marks()["target"][0])
+
+
+def test_a_whole_turn_can_be_taken_back_and_a_new_game_asks_first():
+    lab = bg.play(seed=0)
+    hand, opening = lab.controls["move"], lab.picture.svg
+    while hand.duel.next_action == "move":
+        play_a_die(lab)
+    hand.buttons["take back"].click()
     assert lab.picture.svg == opening
-    while offered := [button for row in buttons.rows for button in row.children[1:]]:
-        before = lab.picture.svg
-        offered[rng.integers(len(offered))].click()
-        assert lab.picture.svg != before and not lab.status.value
-    assert buttons.duel.board.points_won and "game is over" in repr(lab.picture)
-    buttons.buttons[0][0].click()  # a late click does nothing
-    buttons.view.children[-1].children[1].click()
-    assert not buttons.duel.board.points_won and buttons.rows[0].children[1:]
+    play_a_die(lab)
+    for name in ("yes, give up", "new game", "new game", "no, play on"):
+        hand.buttons[name].click()
+    assert hand.duel.steps
+    for name in ("new game", "yes, give up"):
+        hand.buttons[name].click()
+    assert not hand.duel.steps
+
+
+def test_in_a_whole_game_every_hit_and_blocked_roll_waits_and_double_clicks_skip_nothing():
+    lab = bg.play(seed=1)
+    lab.controls["hints"].widget.value = True
+    hand, pauses = lab.controls["move"], 0
+    blots = dict.fromkeys([*range(1, 7), 20], 1)  # black cannot enter without hitting
+    hand.duel.begin_turn(bg.Board(blots, {"bar": 1, 6: 3}), (2, 1))
+    lab.click(0)
+    while action := hand.duel.next_action:
+        if action == "move":
+            play_a_die(lab)
+            continue
+        turns = len(hand.duel.news)
+        hand.buttons[action].click()
+        hand.buttons[action].click()
+        news = hand.duel.news[turns:]
+        if hand.duel.next_action:
+            assert len(news) == (0 if action == "roll" else 2)
+            if news and ("*" in news[1] or "no move" in "".join(news)):
+                assert hand.duel.next_action == "roll"
+                pauses += 1
+        assert not lab.status.value
+    assert pauses and "game is over" in repr(lab.picture)
 
 
 def test_watching_can_be_stopped_and_continued():

@@ -106,7 +106,7 @@ def test_labs_the_game_and_the_progress_list_outlive_a_reload_and_a_closed_tab(r
         nudge(lab)
         expect(lab.locator(PICTURE)).to_contain_text(f"<b>slip</b> 0.{2 + done}")
         before = game.locator(PICTURE).inner_html()
-        game.locator("button.mod-primary").first.click()
+        game.locator("#movable, #target").first.click(force=True)
         expect(game.locator(PICTURE)).not_to_have_js_property("innerHTML", before)
         browser.run_cell(page, "pass", replace=("pass", f"rl.check('{exercise}', {answer})\npass"))
         expect(page.get_by_text(f"{done} of 4 ").filter(visible=True)).to_have_count(1)
@@ -323,3 +323,24 @@ def test_a_prediction_uncovers_a_picture_that_takes_clicks_and_keys(run):
     expect(covered).to_have_count(1)
     browser.run_cell(page, "rl.uncover", replace=("False", ""))
     expect(covered).to_have_count(0)
+
+
+SHUT_OUT = """from rlteach import backgammon as bg
+game = bg.play(seed=0)
+closed = bg.Board({"bar": 1, 2: 2}, {13: 3} | dict.fromkeys(range(1, 7), 2))
+game.controls["move"].duel.begin_turn(closed, (6, 5))
+game.click(0)"""
+
+
+def test_a_game_is_played_to_its_end_through_blocked_rolls(run):
+    page, _ = run(SHUT_OUT)
+    picture, done = page.locator(PICTURE), []
+    while "The game is over" not in (title := picture.get_attribute("aria-label")):
+        before = picture.inner_html()
+        done.append(re.search("Click|Confirm|pass|roll(?!\\. Press)", title)[0].lower())
+        if done[-1] == "click":
+            picture.locator("#movable, #target").last.click(force=True)
+        else:
+            page.get_by_role("button", name=done[-1], exact=True).dblclick()
+        expect(picture).not_to_have_js_property("innerHTML", before)
+    assert done[:4] == ["pass", "roll"] * 2 and "confirm" in done

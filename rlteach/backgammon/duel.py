@@ -20,22 +20,31 @@ class Duel:
         self.new_game()
 
     def new_game(self) -> None:
-        self.news: list[str] = []  # what has happened since the person's last turn
+        self.news: list[str] = []  # every turn so far, in words
         self.reply: list[Step] = []  # the opponent's last move, in its own numbering
         self.last_turn: tuple[Board, tuple[int, int], Board] | None = None
-        board, dice = Board(), rules.opening_roll(self.rng)
+        dice = rules.opening_roll(self.rng)
         if dice[0] < dice[1]:
-            board, dice = self._answer(board, dice), rules.roll(self.rng)
-        self.begin_turn(board, dice)
+            self._answer(Board(), dice, wait=False)
+        else:
+            self.begin_turn(Board(), dice)
 
     def begin_turn(self, board: Board, dice: tuple[int, int]) -> None:
-        while not (board.points_won or board.legal_moves(dice)):
-            self.news.append(f"You rolled {dice[0]}-{dice[1]} and could not move.")
-            board, dice = self._answer(board, rules.roll(self.rng)), rules.roll(self.rng)
+        self.waiting = False  # True while the opponent's turn, and its dice, are on show
+        self.before, self.dice = board, dice
+        self._legal = set() if board.points_won else set(board.legal_moves(dice))
         if points := board.points_won:
             self.news.append(f"You {'win' if points > 0 else 'lose'} {RESULTS[abs(points)]}.")
-        self.before, self.dice, self._legal = board, dice, set(board.legal_moves(dice))
         self.undo()
+
+    @property
+    def next_action(self) -> str:
+        """What the game waits for: "move", "confirm", "pass", "roll", or "" when it is over."""
+        if self.before.points_won:
+            return ""
+        if self.waiting:
+            return "roll"
+        return "move" if self.options() else "confirm" if self.steps else "pass"
 
     def undo(self) -> None:
         """Go back to the start of this turn."""
@@ -47,19 +56,32 @@ class Duel:
         return [
             step
             for step, after, dice_left in _single_steps(self.board, self.dice_left)
-            if self._legal and self._can_finish(after, dice_left)
+            if self._legal and not self.waiting and self._can_finish(after, dice_left)
         ]
 
     def step(self, point: int, die: int) -> None:
-        """Play one die. When that ends the turn, the opponent replies."""
+        """Play one die. It can be taken back until `go_on` confirms the turn."""
         if (point, die) not in self.options():
             raise ValueError(f"The rules do not allow a {die} to be played from point {point} now.")
         self.board = self.board.moved(point, die)
         self.steps.append((point, die))
         self.dice_left.remove(die)
-        if not self.options():
-            self.last_turn, self.news, self.reply = (self.before, self.dice, self.board), [], []
-            self.begin_turn(self._answer(self.board, rules.roll(self.rng)), rules.roll(self.rng))
+
+    def go_on(self) -> None:
+        """Confirm a finished turn, pass a roll that has no move, or roll after a pause."""
+        action, (first, second) = self.next_action, self.dice
+        if action in ("move", ""):
+            raise ValueError("There are dice still to play." if action else "The game is over.")
+        if action == "roll":
+            self.begin_turn(self.board, rules.roll(self.rng))
+            return
+        self.news.append(f"You, {first}-{second}: {written(self.before, self.steps) or 'no move'}")
+        self.last_turn = (self.before, self.dice, self.board) if self.steps else None
+        if self.board.points_won:
+            self.reply = []
+            self.begin_turn(self.board, self.dice)
+        else:
+            self._answer(self.board, rules.roll(self.rng), wait=action == "pass")
 
     def _can_finish(self, board: Board, dice: list[int]) -> bool:
         steps = _single_steps(board, dice)
@@ -67,15 +89,16 @@ class Duel:
             return board in self._legal
         return any(self._can_finish(after, left) for _, after, left in steps)
 
-    def _answer(self, board: Board, dice: tuple[int, int]) -> Board:
-        if board.points_won:
-            return board
+    def _answer(self, board: Board, dice: tuple[int, int], wait: bool) -> None:
+        """The opponent's turn. A hit, or a roll with no move, waits to be seen."""
         theirs = board.turned()
         after = legal_choice(self.opponent, theirs, dice)
         self.reply = theirs.plays(dice).get(after, [])
-        move = f"played {written(theirs, self.reply, turned=True)}" if self.reply else "was stuck"
-        self.news.append(f"Black rolled {dice[0]}-{dice[1]} and {move}.")
-        return after.turned()
+        move = written(theirs, self.reply, turned=True)
+        self.news.append(f"Black, {dice[0]}-{dice[1]}: {move or 'no move'}")
+        wait = wait or not move or "*" in move
+        self.begin_turn(after.turned(), dice if wait else rules.roll(self.rng))
+        self.waiting = wait
 
 
 def _single_steps(board: Board, dice: list[int]) -> list[tuple[Step, Board, list[int]]]:

@@ -1,5 +1,6 @@
 """Watch a network learn, and play against it."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,8 +11,9 @@ from rlteach.backgammon.board import written
 from rlteach.backgammon.duel import Duel
 from rlteach.backgammon.players import as_player
 from rlteach.backgammon.progress import Training
+from rlteach.backgammon.rules import OFF
 from rlteach.backgammon.storage import pretrained
-from rlteach.display.labs.controls import Control, widths
+from rlteach.display.labs.controls import Control, small_button
 from rlteach.display.labs.lab import Lab
 from rlteach.display.page import Live
 from rlteach.display.pictures.backgammon import BoardPicture, strength_curves
@@ -20,6 +22,11 @@ from rlteach.display.pictures.text import Text
 from rlteach.validation import whole
 
 HINTS = 5
+HELP = """<div style="line-height: 1.4">You are white, and move from 24 down to 1, and then
+<b>off</b>. <b>Pips</b> are the steps that a side still needs, so fewer is better. <b>13/8</b> is a
+move from 13 to 8, and <b>*</b> is a <b>hit</b>: a lone checker is sent to the <b>bar</b>, and must
+come back in before its side moves any other. A <b>gammon</b> is a win before the loser has any
+off. Keys on the board: arrows and Enter, and c, p, r and t for the buttons.</div>"""
 
 
 def watch(training: Training, games: int = 15_000) -> None:
@@ -48,75 +55,108 @@ def watch(training: Training, games: int = 15_000) -> None:
 
 
 def play(opponent: Any = None, seed: int | None = None) -> Lab:
-    """A game against any player, by default the pretrained one. Only legal moves have buttons."""
+    """A game against any player, by default the pretrained one. Click a checker, then a target."""
     opponent = pretrained() if opponent is None else as_player(opponent)
     duel = Duel(opponent, None if seed is None else whole("The seed", seed, 0))
+    hand = _Hand(duel)
 
     def game(move: int, hints: bool) -> list[Panel]:
-        dice = None if duel.board.points_won else duel.dice
-        title = "You are white, and move from 24 down to 1" if dice else "The game is over"
+        dice = duel.dice if duel.next_action else None
         reply = [] if duel.steps else duel.reply
+        board = BoardPicture(duel.board, dice, duel.steps, reply, _prompt(duel, hand.chosen))
+        board.dice_left, board.marks = [] if duel.waiting else [*duel.dice_left], hand.marks()
         commentary = Text(*_commentary(duel, hints))
         commentary.size = (4.2, BoardPicture.size[1])
-        return [BoardPicture(duel.board, dice, duel.steps, reply, title), commentary]
+        return [board, commentary]
 
-    return Lab(game, {"move": partial(_MoveButtons, duel), "hints": False}, button="")
+    return Lab(game, {"move": partial(lambda: hand), "hints": False}, button="")
 
 
-class _MoveButtons(Control):
-    """A row of buttons for each die. Its value counts the presses, so that each one redraws."""
+class _Hand(Control):
+    """The person's clicks and buttons. Its value counts them, so that each one redraws."""
 
     def __init__(self, duel: Duel) -> None:
-        self.duel = duel
-        # A side has 15 checkers, so a die can never be played from more points than that.
-        self.buttons = [[self._button(row, i) for i in range(15)] for row in range(2)]
-        self.names = [widgets.Label(layout={"width": widths(80)}) for _ in self.buttons]
-        self.rows = [
-            widgets.Box(layout={"flex_flow": "row wrap", "min_height": widths(32)}) for _ in "12"
-        ]
-        self.undo = widgets.Button(description="take back")
-        self.undo.on_click(lambda _: self._do(duel.undo))
-        again = widgets.Button(description="new game")
-        again.on_click(lambda _: self._do(duel.new_game))
-        view = widgets.VBox(
-            [*self.rows, widgets.HBox([self.undo, again])], layout={"width": "100%"}
-        )
-        hidden = (*self.buttons[0], *self.buttons[1])
-        super().__init__(widgets.ValueWidget(value=0), [], view, hidden=hidden)
+        self.duel, self.is_asking = duel, False
+        self.chosen: int | None = None
+        # No way of going on is ever followed by itself, so a double click cannot skip a turn.
+        actions = {x: partial(self._go_on, x) for x in ("confirm", "pass", "roll")}
+        others = {"take back": duel.undo, "new game": self._ask, "yes, give up": self._give_up}
+        self.buttons = {
+            name: small_button(
+                name, partial(self._do, action), button_style="primary" * (name in actions)
+            )
+            for name, action in (actions | others | {"no, play on": lambda: None}).items()
+        }
+        row = widgets.Box([*self.buttons.values()], layout={"flex_flow": "row wrap"})
+        view = widgets.VBox([row, widgets.HTML(HELP)], layout={"width": "100%"})
+        keys = {name[0]: self.buttons[name].click for name in (*actions, "take back")}
+        super().__init__(widgets.ValueWidget(value=0), [], view, keys=keys)
+        self.on_click = self._click
         self._offer()
 
-    def _button(self, row: int, i: int) -> Any:
-        def press(button: Any) -> None:
-            if button in self.rows[row].children:  # a double click may arrive after it has gone
-                self._do(partial(self.duel.step, *self.offered[row][i]))
+    def targets(self) -> dict[int, int]:
+        """Where the chosen checker can go, and with which die. The smaller is used to bear off."""
+        steps = sorted(self.duel.options(), reverse=True)
+        return {max(point - die, OFF): die for point, die in steps if point == self.chosen}
 
-        button = widgets.Button(layout={"width": widths(76)}, button_style="primary")
-        button.on_click(press)
-        return button
+    def marks(self) -> dict[str, list[int]]:
+        if self.chosen is None:
+            return {"movable": sorted({point for point, _ in self.duel.options()})}
+        return {"chosen": [self.chosen], "target": [*self.targets()]}
 
-    def _do(self, action: Any) -> None:
-        action()
+    def _click(self, point: int) -> None:
+        if self.chosen is not None and (die := self.targets().get(point)):
+            self._do(partial(self.duel.step, self.chosen, die))
+        else:
+            can_move = point != self.chosen and point in dict(self.duel.options())
+            self._do(lambda: None, point if can_move else None)
+
+    def _go_on(self, action: str) -> None:
+        if action == self.duel.next_action:
+            self.duel.go_on()
+
+    def _ask(self) -> bool:
+        if self.duel.next_action:
+            return True
+        self.duel.new_game()
+        return False
+
+    def _give_up(self) -> None:
+        if self.is_asking:
+            self.duel.new_game()
+
+    def _do(self, action: Callable[[], bool | None], chosen: int | None = None) -> None:
+        """An action returns True to ask whether to give up the game."""
+        self.is_asking, self.chosen = bool(action()), chosen
         self._offer()
         self.widget.value += 1
 
     def _offer(self) -> None:
-        options = self.duel.options()
-        dice = [*dict.fromkeys(die for _, die in options), None, None]
-        self.offered = [[step for step in options if step[1] == die] for die in dice[:2]]
-        for row, steps in enumerate(self.offered):
-            self.names[row].value = f"Play a {dice[row]}:" if steps else ""
-            for button, step in zip(self.buttons[row], steps, strict=False):
-                button.description = written(self.duel.board, [step])
-            self.rows[row].children = [self.names[row], *self.buttons[row][: len(steps)]]
-        self.undo.disabled = not self.duel.steps
+        for name in ("confirm", "pass", "roll"):
+            self.buttons[name].disabled = name != self.duel.next_action
+        self.buttons["take back"].disabled = not self.duel.steps
+        for name in ("yes, give up", "no, play on"):
+            self.buttons[name].layout.visibility = "visible" if self.is_asking else "hidden"
+
+
+def _prompt(duel: Duel, chosen: int | None) -> str:
+    black = (
+        "hit you" if "*" in "".join(duel.news[-1:]) else "moved" if duel.reply else "has no move"
+    )
+    return {
+        "move": "Click a ringed checker" if chosen is None else "Click a green target",
+        "confirm": "Confirm your turn, or take it back",
+        "pass": "You have no move with this roll. Press pass",
+        "roll": f"Black {black}. Press roll",
+        "": "The game is over",
+    }[duel.next_action]
 
 
 def _commentary(duel: Duel, hints: bool) -> list[str]:
     mine, theirs = duel.board.pips
     lines = [f"Pips to go: you {mine}, black {theirs}.", ""]
-    lines += [
-        part for item in duel.news[-3:] for part in item.replace(" and ", "\n  and ").split("\n")
-    ]
+    lines += duel.news[-4 if hints else -10 :]
+    lines += [f"*You, so far: {written(duel.before, duel.steps)}"] * bool(duel.steps)
     hints = hints and hasattr(duel.opponent, "rank")
     if hints and duel.last_turn:
         before, dice, after = duel.last_turn
@@ -124,7 +164,7 @@ def _commentary(duel: Duel, hints: bool) -> list[str]:
         place = [move for move, _ in ranking].index(written(before, before.plays(dice)[after]))
         lines += ["", f"Your last move ranked {place + 1} of {len(ranking)}."]
         lines += [f"  The first was {ranking[0][0]}."] * bool(place)
-    if hints and not duel.board.points_won:
+    if hints and duel.next_action in ("move", "confirm"):
         lines += ["", f"*Its ranking for your {duel.dice[0]}-{duel.dice[1]}:"]
         ranking = duel.opponent.rank(duel.before, duel.dice)[:HINTS]
         lines += [f"  {value:+.3f}   {move}" for move, value in ranking]

@@ -1,12 +1,13 @@
 """A backgammon board, and the curve of a network's strength."""
 
 from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, PolyCollection
-from matplotlib.patches import FancyArrow, Rectangle
+from matplotlib.patches import Circle, FancyArrow, Rectangle
 
 from rlteach.backgammon.board import Board, Dice, Step, read_dice
 from rlteach.backgammon.progress import Training
@@ -22,6 +23,11 @@ WOOD, FELT, POINTS = "#7a5a3c", "#efe6d2", ["#b5694a", "#cdb98f"]
 WHITE, BLACK = "#fefefe", "#2b2b30"  # and not the theme's paper and ink, which swap in the dark
 FACES, INKS = [WHITE, BLACK], [BLACK, WHITE]
 ARROWS = [theme.BLUE, theme.HIGHLIGHT]
+MARKS: dict[str, Any] = {
+    "movable": {"edgecolor": theme.GREEN, "facecolor": "none"},
+    "chosen": {"edgecolor": theme.BLUE, "facecolor": (theme.BLUE, 0.4)},
+    "target": {"edgecolor": theme.GREEN, "facecolor": (theme.GREEN, 0.6)},
+}
 SPOTS = np.array([(0, 0), (-1, -1), (1, 1), (-1, 1), (1, -1), (-1, 0), (1, 0)]) * 0.24
 
 
@@ -33,6 +39,10 @@ class BoardPicture(Panel):
 
     size = (5.4, 4.7)
     margins = (0.05, 0.05, 0.05, 0.4)
+    reach = (0.5, DEPTH / 4)
+    # During a game: the dice not yet played, and the points to mark, by their kind of mark.
+    dice_left: list[int] | None = None
+    marks: Mapping[str, Iterable[int]] = MappingProxyType({})
 
     def __init__(
         self,
@@ -63,11 +73,26 @@ class BoardPicture(Panel):
         for side in (MOVER, OPPONENT):
             self._draw_checkers(ax, side)
             self._draw_moves(ax, side)
-        for x, die in zip((9.4, 10.6), self.dice, strict=False):
+        for kind, points in self.marks.items():
+            for point in points:
+                k = self.board.position[MOVER, point] - (kind != "target")
+                at = _place(MOVER, point, min(k, STACK - 1 - (point == BAR)) if point else k)
+                ax.add_artist(Circle(at, 0.42, gid=kind, linewidth=2.5, zorder=6, **MARKS[kind]))
+        in_game = self.dice_left is not None
+        dice, left = list(self.dice), list(self.dice_left or ())
+        dice *= 2 if in_game and len(set(dice)) == 1 else 1
+        for i, die in enumerate(dice):
+            x = 10 + 1.2 * (i - (len(dice) - 1) / 2)
+            is_played = in_game and dice[i:].count(die) > left.count(die)
             face: Any = {"facecolor": WHITE, "edgecolor": BLACK, "zorder": 2}
+            face["alpha"] = 0.25 if is_played else 1
             ax.add_artist(Rectangle((x - 0.44, DEPTH / 2 - 0.44), 0.88, 0.88, **face))
             spots = SPOTS[1 - die % 2 : die + 1 - die % 2] + np.array([x, DEPTH / 2])
-            _circles(ax, spots, 0.16, BLACK)
+            _circles(ax, spots, 0.16, POINTS[1] if is_played else BLACK)
+
+    def spots(self) -> dict[Any, Any]:
+        columns = {point: _column(MOVER, point) for point in range(BAR, OFF - 1, -1)}
+        return {p: (x, edge + way * DEPTH / 4) for p, (x, edge, way) in columns.items()}
 
     def describe(self) -> str:
         white, black = (
@@ -129,7 +154,12 @@ def _place(side: int, point: int, k: int) -> tuple[float, float]:
 
 def _circles(ax: Axes, centres: Any, size: float, colour: str) -> None:
     where: Any = {"offsets": np.reshape(centres, (-1, 2)), "offset_transform": ax.transData}
-    look: Any = {"facecolors": colour, "edgecolors": BLACK, "linewidths": 0.8, "zorder": 3}
+    look: Any = {
+        "facecolors": colour,
+        "edgecolors": BLACK,
+        "linewidths": 0.8 * (size == CHECKER),
+        "zorder": 3,
+    }
     if len(centres):
         ax.add_collection(EllipseCollection(size, size, 0, units="xy", **where | look), False)
 
