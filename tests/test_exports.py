@@ -122,6 +122,26 @@ def test_a_lab_works_with_no_kernel(tmp_path, page, kind):
     assert len(pictures) == 3
 
 
+MOVING = """@rl.lab(rl.Predict("Will it fall?", "Yes", "No"), steps=(1, 2))
+def moving(steps):
+    return rl.animate(rl.cliff(), "right", max_steps=steps)"""
+
+
+@pytest.mark.parametrize("kind", ["site", "slides"])
+def test_predictions_and_animations_work_with_no_kernel(tmp_path, page, kind):
+    write_notebook(tmp_path / "a.ipynb", "import rlteach as rl", tagged(MOVING, "lab"))
+    export(kind, *["a"] * (kind == "slides"), tmp_path / "out", "--from", tmp_path)
+    page.goto(next((tmp_path / "out").glob("a.*html")).as_uri())
+    assert "blur" in page.locator(".film").evaluate("x => getComputedStyle(x).filter")
+    page.get_by_role("button", name="Yes").click()
+    page.reload()
+    assert page.inner_text("rl-predict output") == "You predicted: Yes"
+    page.locator(".film > label input").press("End")
+    page.locator("rl-player:visible", has_text="−200 (cut off)").wait_for(timeout=15_000)
+    canvas, image = (page.locator(f"rl-player:visible {x}") for x in ("canvas", "img"))
+    assert canvas.bounding_box() == pytest.approx(image.bounding_box(), abs=1)
+
+
 def test_keys_turn_the_slides(tmp_path, page):
     export("slides", 4, tmp_path, "--saved")
     page.goto(next(tmp_path.iterdir()).as_uri())

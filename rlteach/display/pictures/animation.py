@@ -88,7 +88,7 @@ class Episode(Panel):
         self.size, self.margins = self.stage.size, self.stage.margins
 
     def frame(self) -> Hashable:
-        return type(self.stage), self.stage.frame()
+        return type(self.stage).__name__, self.stage.frame()
 
     def draw_frame(self, ax: Axes) -> None:
         self.stage.draw_frame(ax)
@@ -127,7 +127,7 @@ def _captions(world: World, steps: Steps) -> list[str]:
 def _frames(stage: Panel, steps: _Recording, captions: list[str]) -> list[Frame]:
     moves = zip(steps.states, steps.actions, steps.rewards, steps.states[1:], captions[1:])  # noqa: B905
     if isinstance(stage, Graph) and (places := stage.places):
-        frames = [(places[steps.states[0],], captions[0])]
+        frames: list[Frame] = [(places[steps.states[0],], captions[0])]
         for s, a, _, s_next, caption in moves:
             frames += [(places[s, a], frames[-1][1]), (places[s_next,], caption)]
         return frames
