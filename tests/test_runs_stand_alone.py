@@ -326,6 +326,14 @@ def test_the_quick_ways_to_record_a_plain_run_give_the_same_record(agent, monkey
     assert np.array_equal(quick._log.policies, slow._log.policies)
 
 
+def test_a_record_that_is_made_later_on_several_threads_is_the_same():
+    grid = rl.open_grid(25)
+    agent = rl.LinearTD(rl.solve(grid).policy, lam=0.9)
+    at_once = rl.train(grid, agent, 300, 4, record_every=1, threads=1).history
+    for _ in range(10):
+        assert np.array_equal(rl.train(grid, agent, 300, 4, threads=4).history, at_once)
+
+
 def test_memory_does_not_grow_with_the_visits_to_a_state():
     world, agent = rl.GridWorld("S # +1", gamma=0.9), rl.QLearning()
     rl.train(world, agent, 1)

@@ -172,14 +172,18 @@ _programs: dict[tuple[Any, ...], list[Program]] = {}
 
 def program_for(function: Callable[..., Any], *arguments: Any) -> Program:
     """`Program(function, *arguments)`, or an earlier one that fits, which is quicker."""
+    return _packer_for(function, arguments, ()).program
+
+
+def _packer_for(function: Any, arguments: tuple[Any, ...], scratch: Iterable[object]) -> Packer:
     kept = _programs.get(key := (function, *map(type, arguments)), [])
     for program in kept:
-        if program.is_current() and Packer(program).fits(function, *arguments):
-            return program
+        if program.is_current() and (packer := Packer(program, scratch)).fits(function, *arguments):
+            return packer
     program = Program(function, *arguments)
     if program.is_ours:
         _programs[key] = [program, *kept[:7]]
-    return program
+    return Packer(program, scratch)
 
 
 class compile_call(Generic[T]):
@@ -197,7 +201,7 @@ class compile_call(Generic[T]):
         tick: Callable[[], None] = no_tick,
     ) -> None:
         self.function, self.arguments, self.tick = function, arguments, tick
-        self.packer = Packer(program_for(function, *arguments), scratch)
+        self.packer = _packer_for(function, arguments, list(scratch))
         self.why_plain = ""
 
     def __call__(self, *last: Any) -> T:

@@ -6,8 +6,9 @@ between the two, and an error is always raised by Python, at the learner's line.
 
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -163,13 +164,16 @@ class Runner:
                 self.lanes.append(
                     Lane(self.program, Steps(self.copies.world.n_states, self.limit), log)
                 )
-            todo = deque(range(run, len(self.pairs)))
-            on_threads([partial(self._work, lane, todo) for lane in self.lanes], tick)
+            # A run's calls stay in one lane, because each lane repeats its own on its own thread.
+            todo = deque(range(run + 1, len(self.pairs)))
+            shares = [chain([run], drain(todo)), *(drain(todo) for _ in self.lanes[1:])]
+            jobs = zip(self.lanes, shares, strict=True)
+            on_threads([partial(self._work, *job) for job in jobs], tick)
         else:
             self._compiled(run, self.lanes[0], tick)
 
-    def _work(self, lane: Lane, todo: deque[int], tick: Tick) -> None:
-        for run in drain(todo):
+    def _work(self, lane: Lane, runs: Iterable[int], tick: Tick) -> None:
+        for run in runs:
             self._compiled(run, lane, tick)
             tick()
 

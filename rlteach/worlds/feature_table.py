@@ -34,7 +34,7 @@ class FeatureTable:
     Zeros are left out: feature `which[s, k]` has the value `amount[s, k]`, for k < `n_on[s]`.
 
     >>> import rlteach as rl
-    >>> FeatureTable(rl.four_by_three(), lambda state: [1, sum(state)])[3, 2].tolist()
+    >>> rl.FeatureTable(rl.four_by_three(), lambda state: [1, sum(state)])[3, 2].tolist()
     [1.0, 5.0]
     """
 
@@ -71,7 +71,7 @@ class FeatureTable:
 
 def require_features(features: object) -> Any:
     if isinstance(features, type) or (
-        getattr(features, "__module__", "").startswith("rlteach.")
+        getattr(features, "__module__", "") == "rlteach.algorithms.features"
         and isinstance(features, FunctionType)
     ):
         name = getattr(features, "__name__", "")
