@@ -58,6 +58,7 @@ from .display.pictures.learning_curves import error_curves as error_curves
 from .display.pictures.learning_curves import estimate_curves as estimate_curves
 from .display.pictures.learning_curves import loss_curves as loss_curves
 from .display.pictures.learning_curves import return_curves as return_curves
+from .display.pictures.learning_curves import step_curves as step_curves
 from .display.pictures.mountain_car import steps_to_go as steps_to_go
 from .display.pictures.text import Diagram as Diagram
 from .display.pictures.text import Plot as Plot

@@ -54,6 +54,13 @@ def return_curves(runs: SomeRuns, block: int = 1, **options: Any) -> Curves:
     return Curves(curves, x, **labels | options)
 
 
+def step_curves(runs: SomeRuns, **options: Any) -> Curves:
+    """The length of each episode, on a logarithmic scale."""
+    named = _named(runs)
+    labels: Any = {"xlabel": "trials", "ylabel": "steps", "log": "y", "notes": _troubles(named)}
+    return Curves({name: r.steps for name, r in named.items()}, **labels | options)
+
+
 def loss_curves(runs: SomeRuns, states: Iterable[State] | None = None, **options: Any) -> Curves:
     """Policy loss against trials. The line is the median, since some losses may be infinite."""
     named, states = _named(runs), None if states is None else list(states)
