@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils, ir
 from numba.np.numpy_support import as_dtype
 
-from rlteach.compiler import library, nodes, stand_ins
+from rlteach.compiler import elementwise, library, nodes, stand_ins
 from rlteach.compiler.lowering import WORD, RowLower
 from rlteach.compiler.numba_types import (
     NUMBERS,
@@ -143,6 +143,8 @@ class GuardedLower(RowLower):
             self._require_comparable(operands)
         if isinstance(kind, types.Array):
             self._require_numpys_dtype(kind, fn, [expr.lhs, expr.rhs])
+            if elementwise.covers(fn, list(operands)):
+                return elementwise.apply(self, fn, list(operands))[1]
         elif fn is op.pow:
             return self._power(kind, expr)
         elif fn in CHECKED and kind == types.int64:
@@ -300,6 +302,16 @@ class GuardedLower(RowLower):
         self._require_numpys_dtype(kind, fn, [expr.lhs, expr.rhs])
         if not isinstance(other, types.Array):
             return super().lower_expr(kind, expr)
+        if (
+            elementwise.is_plain(kind)
+            and elementwise.covers(fn, operands := [(kind, array), (other, x)])
+            and other.ndim <= kind.ndim
+        ):
+            made = elementwise.apply(self, fn, operands)
+            elementwise.copy_into(self, (kind, array), made)
+            self.decref(*made)
+            self.incref(kind, array)
+            return array
         called = self.context.typing_context.resolve_value_type(fn)
         plain = called.get_call_type(self.context.typing_context, (kind, other), {})
         result = self.context.get_function(called, plain)(self.builder, (array, x))
@@ -313,6 +325,8 @@ class GuardedLower(RowLower):
         kind, by = self.typeof(owner.name), types.unliteral(self.typeof(index.name))
         if letter(kind) in "BIF" and letter(by) in "IB":
             return getattr(stand_ins, verb if letter(by) == "I" else f"{verb}_where")
+        if letter(kind) + letter(by) == "MI" and kind.ndim == 2 and verb == "take":
+            return stand_ins.take_rows
         parts = list(by) if isinstance(by, types.BaseTuple) else [by]
         allowed = "[is]+" if isinstance(kind, types.Array) else "i"
         if not re.fullmatch(allowed, "".join(map(letter, parts))):
@@ -412,6 +426,8 @@ class GuardedLower(RowLower):
                 self._require_fit(of, x, called.this.dtype)
         if function in library.KEEP_WHOLE and isinstance(kind, types.Array):
             self._note_if_dtype_is_in_doubt(kind, call.args[function in (np.full, np.where) :])
+        if elementwise.covers(function, arguments):
+            return elementwise.apply(self, function, arguments)[1]
         result = super().lower_expr(kind, call)
         if function in library.REAL:
             self._require_finite(result, [x for _, x in arguments])

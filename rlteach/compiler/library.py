@@ -65,6 +65,7 @@ FUNCTIONS: dict[Any, Patterns] = {
         "[IF]{2}": own.dot,
         "[IF]M": own.vector_times_matrix,
         "M[IF]": own.matrix_times_vector,
+        "MM": own.matrix_times_matrix,
     },
 }
 
@@ -76,12 +77,12 @@ ARRAY_METHODS = dict.fromkeys(
     ["max", "min", "sum", "mean", "std", "var", "argmax", "argmin", "any", "all", "cumsum", "copy"],
     "",
 )
-ARRAY_METHODS |= {"fill": "[bif]", "ravel": ""}
+ARRAY_METHODS |= {"fill": "[bif]", "ravel": "", "dot": "M"}
 LIST_METHODS = {"append": "[bift]", "pop": "i?"}
 
 # The first argument is the generator. Each draws exactly the numbers that NumPy would.
 GENERATOR_METHODS: dict[str, dict[str, Callable[..., Any]]] = {
-    "integers": {"gi": own.integers_below, "gii": own.integers_between},
+    "integers": {"gi": own.integers_below, "gii": own.integers_between, "giii": own.many_integers},
     "choice": {
         "gi": own.integers_below,
         "g[IFl]": own.choice,

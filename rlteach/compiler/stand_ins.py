@@ -94,11 +94,31 @@ def matrix_times_vector(rows: Any, x: Any) -> Any:
     return vector_times_matrix(x, rows.T)
 
 
+def matrix_times_matrix(a: Any, b: Any) -> Any:
+    return a.dot(b)  # by BLAS, as in NumPy
+
+
+def empty_floats(shape: Any) -> Any:
+    return np.empty(shape)
+
+
+def empty_bools(shape: Any) -> Any:
+    return np.empty(shape, np.bool_)
+
+
 def take(values: Any, places: Any) -> Any:
     """values[places]"""
     taken = np.empty(len(places), values.dtype)
     for i in range(len(places)):
         taken[i] = values[places[i]]
+    return taken
+
+
+def take_rows(rows: Any, places: Any) -> Any:
+    taken = np.empty((len(places), rows.shape[1]), rows.dtype)
+    for i in range(len(places)):
+        for j in range(rows.shape[1]):
+            taken[i, j] = rows[places[i], j]
     return taken
 
 
@@ -158,6 +178,13 @@ def integers_below(rng: Any, n: int) -> int:
 
 def integers_between(rng: Any, low: int, high: int) -> int:
     return low + integers_below(rng, high - low)
+
+
+def many_integers(rng: Any, low: int, high: int, n: int) -> Any:
+    drawn = np.empty(n, np.int64)
+    for i in range(n):
+        drawn[i] = integers_between(rng, low, high)
+    return drawn
 
 
 def choice(rng: Any, options: Any) -> Any:
