@@ -7,7 +7,7 @@ from benchmarks.report import MISSED
 
 PARTS = [
     *("training", "peers", "traces", "planning", "scaling"),
-    *("backgammon", "trace_decay", "strength"),
+    *("backgammon", "trace_decay", "strength", "networks"),
     *("run_all", "memory", "live_coding", "sliders"),
     *("marking", "site_export", "hub"),
 ]

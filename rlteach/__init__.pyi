@@ -5,6 +5,8 @@ from .algorithms.actor_critic import ActorCritic as ActorCritic
 from .algorithms.base import Agent as Agent
 from .algorithms.base import PassiveAgent as PassiveAgent
 from .algorithms.direct_estimation import DirectEstimation as DirectEstimation
+from .algorithms.dqn import DQN as DQN
+from .algorithms.exploration import UCB as UCB
 from .algorithms.exploration import EpsilonGreedy as EpsilonGreedy
 from .algorithms.exploration import Greedy as Greedy
 from .algorithms.exploration import Optimistic as Optimistic
@@ -20,9 +22,12 @@ from .algorithms.linear import LinearMonteCarlo as LinearMonteCarlo
 from .algorithms.linear import LinearQLearning as LinearQLearning
 from .algorithms.linear import LinearSarsa as LinearSarsa
 from .algorithms.linear import LinearTD as LinearTD
+from .algorithms.network import Adam as Adam
+from .algorithms.network import Network as Network
 from .algorithms.passive_adp import PassiveADP as PassiveADP
 from .algorithms.q_learning import QLearning as QLearning
 from .algorithms.q_learning import Sarsa as Sarsa
+from .algorithms.reinforce import Reinforce as Reinforce
 from .algorithms.schedules import Harmonic as Harmonic
 from .algorithms.schedules import Power as Power
 from .algorithms.schedules import Schedule as Schedule
@@ -33,6 +38,8 @@ from .algorithms.td_lambda import QLambda as QLambda
 from .algorithms.td_lambda import SarsaLambda as SarsaLambda
 from .algorithms.td_lambda import TDLambda as TDLambda
 from .algorithms.traces import Traces as Traces
+from .choices.fitting import fit_choices as fit_choices
+from .choices.reading import read_choices as read_choices
 from .course.exercises.checking import exercise as exercise
 from .course.exercises.scoreboard import check as check
 from .course.exercises.scoreboard import progress as progress
@@ -50,6 +57,7 @@ from .display.labs.predictions import uncover as uncover
 from .display.labs.projector import projector as projector
 from .display.pictures.animation import animate as animate
 from .display.pictures.architecture import architecture as architecture
+from .display.pictures.cart_pole import Cart as Cart
 from .display.pictures.curves import Curves as Curves
 from .display.pictures.defaults import show as show
 from .display.pictures.grid import Grid as Grid
@@ -85,7 +93,9 @@ from .exact.solvers import value_iteration as value_iteration
 from .exact.solvers import value_sweeps as value_sweeps
 from .exact.thresholds import best_policies as best_policies
 from .progress_bars import counted as counted
+from .worlds.bandit import bandit as bandit
 from .worlds.blackjack import blackjack as blackjack
+from .worlds.cart_pole import cart_pole as cart_pole
 from .worlds.classic import baird as baird
 from .worlds.classic import changing_maze as changing_maze
 from .worlds.classic import cliff as cliff
@@ -106,4 +116,5 @@ from .worlds.policies import random_policy as random_policy
 from .worlds.tables import Utilities as Utilities
 from .worlds.transitions import Normal as Normal
 from .worlds.trials import Trial as Trial
+from .worlds.vectors import VectorWorld as VectorWorld
 from .worlds.world import World as World

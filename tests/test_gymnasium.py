@@ -186,7 +186,7 @@ def test_a_continuous_space_gets_advice_that_works(name):
     scope = {"env": gym.make(name), "gymnasium": gym, "np": np}
     for _ in range(1 + (name == "Pendulum-v1")):  # its actions are continuous too
         with pytest.raises(ValueError, match="needs discrete") as refusal:
-            rl.from_gymnasium(scope["env"])
+            rl.train(rl.from_gymnasium(scope["env"]), rl.Sarsa())
         exec(textwrap.dedent(str(refusal.value).split("\n", 1)[1]), scope)
     runs = rl.train(rl.from_gymnasium(scope["env"]), rl.Sarsa(), 1, max_steps=5)
     assert runs.steps[0, 0] == 5

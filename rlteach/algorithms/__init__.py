@@ -8,7 +8,7 @@
     passive_adp.py        Solving that model
 04  schedules.py          Step sizes that fall
     td.py                 Constant-α Monte Carlo, and TD(0)
-05  exploration.py        Greedy, ε-greedy, softmax and optimism
+05  exploration.py        Greedy, ε-greedy, softmax, optimism and UCB
     active.py             An agent that chooses its own actions
     active_adp.py         Active ADP, and active TD
 06  q_learning.py         Q-learning and SARSA
@@ -17,7 +17,13 @@
 08  features.py           Ways to describe a state by numbers
     linear.py             Monte Carlo, TD(λ), Q-learning and SARSA with weights
 10  actor_critic.py       An actor and a critic
+12  rescorla_wagner.py    How likely a run of choices is
+13  vector_features.py    Features of states that are vectors
+    network.py            A neural network, its gradient, and Adam
+    dqn.py                Deep Q-learning
+    reinforce.py          The policy gradient
 
 States and actions are numbers from 0: `s`, `a` and `s_next`. A step pays `r`, and if it `ended` the
 episode, nothing follows it. `U` is a state's utility, `Q` an action's value, and `N` a visit count.
+In notebook 13's worlds, a state is an array of real numbers instead.
 """

@@ -54,8 +54,11 @@ class ActiveAgent(Agent):
         return float(max(self.action_values(s)))
 
     def choose(self, s: int) -> int:
-        """Ask the rule, and show it only the actions that are on offer."""
-        values, counts, actions = self.action_values(s), self.times_chosen[s], self.actions_in(s)
+        return self.ask_rule(s, self.action_values(s))
+
+    def ask_rule(self, s: int, values: Floats) -> int:
+        """The rule is shown only the actions that are on offer."""
+        counts, actions = self.times_chosen[s], self.actions_in(s)
         if len(actions) == len(values):
             a = self.explore.choose(values, counts[: len(values)], self.rng)
         else:

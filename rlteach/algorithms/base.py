@@ -29,7 +29,8 @@ class Agent:
 
     def start(self, world: World) -> None:
         """Make the tables of an agent that knows nothing yet."""
-        self.U: Floats = np.where(world.is_exit, 0.0, self.initial)
+        if world.n_states:  # states that are vectors cannot have a table
+            self.U: Floats = np.where(world.is_exit, 0.0, self.initial)
 
     def begin(self) -> None:
         """Get ready for a new episode."""
@@ -61,6 +62,7 @@ class PassiveAgent(Agent):
         self.initial = number("The initial estimate", initial)
 
     def prepare(self, world: World) -> None:
+        world.require_numbered_states()
         self.policy = self._followed = Policy(world, self.policy)
         self.pi = self.policy.table  # pi[s, a] is the probability of taking a in s
 

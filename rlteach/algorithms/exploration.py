@@ -101,6 +101,25 @@ class Optimistic(Greedy):
         return self.R_plus if n < self.N_e else u
 
 
+class UCB(Greedy):
+    """Take the action with the highest upper confidence bound: value + c √(ln t / n).
+
+    >>> UCB(c=2).choose(np.array([1.0, 0.5]), np.array([90, 9]), np.random.default_rng())
+    1
+    """
+
+    def __init__(self, c: float = 2.0) -> None:
+        self.c = number("The confidence c", c, low=0)
+
+    def choose(self, values: Floats, counts: Ints, rng: np.random.Generator) -> int:
+        log_t = math.log(sum(counts) + 1)
+        bounds = np.full(len(values), math.inf)  # an untried action could be worth anything
+        for a in range(len(values)):
+            if counts[a] > 0:
+                bounds[a] = values[a] + self.c * math.sqrt(log_t / counts[a])
+        return self.best(bounds, counts, rng)
+
+
 class FunctionRule(Greedy):
     """A plain function of (values, counts, rng) is a rule too."""
 

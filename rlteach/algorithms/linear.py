@@ -15,6 +15,7 @@ from rlteach.algorithms.exploration import EpsilonGreedy, Rule
 from rlteach.algorithms.features import Coordinates
 from rlteach.algorithms.schedules import Schedule, ScheduleLike
 from rlteach.algorithms.traces import Traces, trace_decay
+from rlteach.algorithms.vector_features import features_in
 from rlteach.arrays import Floats
 from rlteach.worlds.feature_table import FeaturesLike, FeatureTable, require_features
 from rlteach.worlds.policies import PolicyLike
@@ -53,10 +54,10 @@ class Linear:
             self.N[i, a] += 1
             self.theta[i, a] += self.alpha(self.N[i, a]) * error * f_i
 
-    def count(self, s: int) -> None:
+    def count(self, s: int, a: int = 0) -> None:
         which, _ = self.f.of(s)
         for i in which:
-            self.N[i, 0] += 1
+            self.N[i, a] += 1
 
     def correct_along(self, traces: Traces, error: float) -> None:
         """θᵢ ← θᵢ + α · error · eᵢ."""
@@ -68,8 +69,9 @@ class Linear:
         return np.asarray(np.einsum("sk,ska->sa", self.f.amount, self.theta[self.f.which]))
 
 
-def safe_step_size(f: FeatureTable, share: float = 0.1) -> Schedule:
-    """A step moves an estimate by α|f|² of its error. This α keeps that within `share`."""
+def safe_step_size(f: FeatureTable, lam: float = 0.0) -> Schedule:
+    """A step moves an estimate by α|f|² of its error. This α keeps that within a tenth."""
+    share = 0.1 * (1 - 0.95 * lam)  # traces pile up to about 1 / (1 − λ)
     return Schedule(share / max(share, np.square(f.amount).sum(axis=1).max()))
 
 
@@ -135,8 +137,7 @@ class LinearTD(PassiveAgent):
     def prepare(self, world: World) -> None:
         super().prepare(world)
         self.features = FeatureTable(world, self.features)
-        # Traces pile up to about 1 / (1 − λ), so the step shrinks with λ, to a twentieth at λ = 1.
-        self.alpha = self.alpha or safe_step_size(self.features, 0.1 * (1 - 0.95 * self.lam))
+        self.alpha = self.alpha or safe_step_size(self.features, self.lam)
 
     def start(self, world: World) -> None:
         self.U_hat = Linear(self.features, self.alpha, self.first_theta)
@@ -162,7 +163,10 @@ class LinearTD(PassiveAgent):
 
 
 class LinearControl(ActiveAgent):
-    """An active agent whose action values are Q̂(s, a)."""
+    """An active agent whose action values are Q̂(s, a), with an accumulating trace for each weight.
+
+    Its states may be numbered, or vectors.
+    """
 
     def __init__(
         self,
@@ -170,24 +174,47 @@ class LinearControl(ActiveAgent):
         alpha: ScheduleLike | None = None,
         explore: Rule | None = None,
         theta: Any = 0.0,
+        lam: float = 0.0,
     ) -> None:
         super().__init__(EpsilonGreedy(0.1) if explore is None else explore)
+        self.lam = trace_decay(lam)
         self.features, self.first_theta = require_features(features), theta
         self.alpha: Any = None if alpha is None else Schedule(alpha)
 
     def prepare(self, world: World) -> None:
         super().prepare(world)
-        self.features = FeatureTable(world, self.features)
-        self.alpha = self.alpha or safe_step_size(self.features)
+        self.features = features_in(world, self.features)
+        self.alpha = self.alpha or safe_step_size(self.features, self.lam)
 
     def start_estimates(self, world: World) -> None:
         self.Q_hat = Linear(self.features, self.alpha, self.first_theta, self.n_actions)
+        self.traces = Traces(self.features.n_features, self.n_actions, "accumulating")
+
+    def begin(self) -> None:
+        super().begin()
+        self.traces.clear()
 
     def action_values(self, s: int) -> Floats:
-        values = np.full(self.row_length[s], -math.inf)
-        for a in self.actions_in(s):
+        row = self.features.row(s)
+        values = np.full(self.row_length[row], -math.inf)
+        for a in self.actions_in(row):
             values[a] = self.Q_hat(s, a)
         return values
+
+    def choose(self, s: int) -> int:
+        return self.ask_rule(self.features.row(s), self.action_values(s))
+
+    def correct(self, s: int, a: int, delta: float) -> None:
+        """The delta rule, which reaches back along the traces if λ is above 0."""
+        self.N[self.features.row(s), a] += 1
+        if self.lam == 0:
+            self.Q_hat.correct(s, a, delta)
+        else:
+            which, amounts = self.features.of(s)
+            self.Q_hat.count(s, a)
+            self.traces.fade(self.gamma * self.lam)  # e ← γλe
+            self.traces.add(which, amounts, a)  # e ← e + f(s), for this action's weights
+            self.Q_hat.correct_along(self.traces, delta)  # θ ← θ + αδe
 
     @property
     def theta(self) -> Floats:
@@ -197,6 +224,7 @@ class LinearControl(ActiveAgent):
     @property
     def Q(self) -> Floats:  # type: ignore[override]
         """Q̂ written out as a table, to be looked at."""
+        self.features.world.require_numbered_states()
         return np.where(self.features.world.available, self.Q_hat.table(), -np.inf)
 
 
@@ -206,8 +234,9 @@ class LinearQLearning(LinearControl):
     def learn(self, s: int, a: int, r: float, s_next: int, ended: bool) -> None:
         future = 0.0 if ended else self.next_value(s_next)
         delta = r + self.gamma * future - self.Q_hat(s, a)
-        self.N[s, a] += 1
-        self.Q_hat.correct(s, a, delta)
+        if self.lam > 0 and self.Q_hat(s, a) < max(self.action_values(s)):
+            self.traces.clear()  # as in Watkins's Q(λ), credit stops at an exploratory move
+        self.correct(s, a, delta)
 
     def next_value(self, s_next: int) -> float:
         return float(max(self.action_values(s_next)))
@@ -219,8 +248,7 @@ class LinearSarsa(LinearControl):
     def learn(self, s: int, a: int, r: float, s_next: int, ended: bool) -> None:
         future = 0.0 if ended else self.next_value(s_next)
         delta = r + self.gamma * future - self.Q_hat(s, a)
-        self.N[s, a] += 1
-        self.Q_hat.correct(s, a, delta)
+        self.correct(s, a, delta)
 
     def next_value(self, s_next: int) -> float:
         a_next = self.commit(s_next)

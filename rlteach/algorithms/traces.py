@@ -33,10 +33,10 @@ class Traces:
             self.enlist(s, a)
         self.e[s, a] = self.e[s, a] + amount if self.accumulating else amount
 
-    def add(self, which: Ints, amounts: Floats) -> None:
+    def add(self, which: Ints, amounts: Floats, a: int = 0) -> None:
         """Visit each feature i, by its amount. Then a trace belongs to a weight, not a state."""
         for i, f_i in zip(which, amounts):
-            self.visit(i, 0, f_i)
+            self.visit(i, a, f_i)
 
     def enlist(self, s: int, a: int) -> None:
         self.pairs[self.n_live, 0], self.pairs[self.n_live, 1] = s, a

@@ -82,7 +82,8 @@ class Copies:
 
     def _make(self, run: int) -> tuple[Agent, World]:
         one_each = run > 0 and len(self.originals) > 1
-        world = copy.deepcopy(self.world)
+        past = experience(self.originals[run if one_each else 0])
+        world = copy.deepcopy(self.world.resumed(past.world) if past else self.world)
         agent = (self._prepared(self.originals[run]) if one_each else self._first).clone(world)
         if not self._keep_generators:
             agent.rng = np.random.Generator(np.random.SFC64(self._seeds(agent, run)))
@@ -141,8 +142,12 @@ def _gamma_of(agent: Agent, world: World) -> float:
     return world.gamma if _takes_worlds_gamma(agent) else getattr(agent, "gamma", world.gamma)
 
 
+def _outline(world: World) -> object:
+    return world.states, world.actions, len(getattr(world, "centre", ()))
+
+
 def _require_same_problem(old: World, new: World, agent: Agent) -> None:
-    if (old.states, old.actions) != (new.states, new.actions):
+    if _outline(old) != _outline(new):
         differ = "states or actions"
     elif not np.array_equal(old.available, new.available):
         differ = "actions on offer"

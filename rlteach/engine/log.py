@@ -54,13 +54,13 @@ def snapshot_bytes(world: World, agent: Agent) -> int:
 
 
 def usual_interval(world: World, agent: Agent, runs: int, episodes: int) -> int:
-    snapshots = max(1, SNAPSHOT_BUDGET // (runs * snapshot_bytes(world, agent)))
+    snapshots = max(1, SNAPSHOT_BUDGET // max(1, runs * snapshot_bytes(world, agent)))
     return max(1, math.ceil(episodes / snapshots))
 
 
 def log_bytes(world: World, agent: Agent, runs: int, episodes: int, every: int) -> int:
     snapshots = (episodes // every + 4) * snapshot_bytes(world, agent)
-    return runs * (episodes * BYTES_PER_EPISODE + snapshots)
+    return runs * (episodes * (BYTES_PER_EPISODE + 8 * world.measures_regret) + snapshots)
 
 
 class Log:
@@ -74,6 +74,7 @@ class Log:
         self.returns = np.zeros((runs, episodes))
         self.steps = np.zeros((runs, episodes), dtype=np.int64)
         self.ended = np.zeros((runs, episodes), dtype=np.bool_)
+        self.regret = np.zeros((runs, episodes * world.measures_regret))
         self.checkpoints = np.append(np.arange(0, episodes, every), episodes)
         self.note_policy, row = policy_recorder(world, agent)
         whole, ends = ((runs, n, world.n_states) for n in (len(self.checkpoints), 2))
@@ -91,13 +92,15 @@ class Log:
 
     def record_episode(self, world: World, trial: Steps, run: int) -> None:
         # The last step carried γ times the exit's payoff, but a return is not discounted.
-        total = (1 - self.discount) * world.payoff[trial.states[-1]]
+        total = (1 - self.discount) * world.payoff_of(trial.states[-1])
         for r in trial.rewards:
             total += r
         episode = self.done[run]
         self.returns[run, episode] = total
         self.steps[run, episode] = trial.length
         self.ended[run, episode] = trial.ended
+        if self.regret.size:
+            self.regret[run, episode] = world.regret
         self.done[run] = episode + 1
 
     def is_due(self, run: int) -> bool:
@@ -126,6 +129,13 @@ class Log:
                 self.end_utilities[:, end],
                 self.end_policies[:, end],
             )
+
+
+class ReturnsLog(Log):
+    """For a world with no list of states at which to record estimates."""
+
+    def record_estimates(self, agent: Agent, run: int) -> None:
+        self.reached[run] += 1
 
 
 def run_episodes(world: World, agent: Agent, trial: Steps, log: Log, run: int, until: int) -> None:

@@ -12,7 +12,7 @@ from rlteach.algorithms.loop import run_episode
 from rlteach.compiler import compile_call
 from rlteach.engine.hooks import DECLARED_POLICY
 from rlteach.engine.log import Log
-from rlteach.worlds.trials import Steps
+from rlteach.worlds.vectors import empty_steps
 from rlteach.worlds.world import World
 
 # With these methods, the estimates of a state depend only on its own row of one table.
@@ -40,7 +40,7 @@ class PlainRun:
 
     def episode(self) -> None:
         self.record()
-        trial = Steps(self.world.n_states, self.limit)  # a new one, in case the agent keeps it
+        trial = empty_steps(self.world, self.limit)  # a new one, in case the agent keeps it
         try:
             run_episode(self.world, self.agent, trial)
         except TypeError as error:
@@ -64,7 +64,7 @@ class PlainRun:
         else:
             began = time.perf_counter()
             self.log.record_estimates(self.agent, self.run)
-            in_all = (time.perf_counter() - began) * self.log.utilities[..., 0].size
+            in_all = (time.perf_counter() - began) * len(self.log.done) * len(self.log.checkpoints)
             if self._may_compile and self.world.n_states > SMALL_WORLD and in_all > SLOW_RECORDING:
                 call = Log.record_estimates, self.log, self.agent, self.run
                 self._compiled = compile_call(*call, scratch=[self.log])

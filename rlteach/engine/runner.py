@@ -30,6 +30,7 @@ from rlteach.engine.log import Log, run_episodes
 from rlteach.engine.plain import PlainRun, table_of
 from rlteach.engine.threads import drain, on_threads
 from rlteach.worlds.trials import Steps
+from rlteach.worlds.vectors import empty_steps
 
 Tick = Callable[[], None]
 
@@ -114,7 +115,7 @@ class Runner:
     def _decide(self, run: int) -> bool:
         """True once there is a compiled program. A learner's code runs plain until that pays."""
         log, (agent, world) = self.log, self.pairs[run]
-        done, trial = run * log.episodes + log.done[run], Steps(world.n_states, self.limit)
+        done, trial = run * log.episodes + log.done[run], empty_steps(world, self.limit)
         if done <= 1:
             self._candidate = program_for(run_episodes, world, agent, trial, log, 0, 0)
         program, spent = self._candidate, time.thread_time() - self._began
@@ -162,7 +163,7 @@ class Runner:
         ):
             for _ in range(min(self.threads, runs_left) - 1):
                 self.lanes.append(
-                    Lane(self.program, Steps(self.copies.world.n_states, self.limit), log)
+                    Lane(self.program, empty_steps(self.copies.world, self.limit), log)
                 )
             # A run's calls stay in one lane, because each lane repeats its own on its own thread.
             todo = deque(range(run + 1, len(self.pairs)))

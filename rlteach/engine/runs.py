@@ -9,6 +9,7 @@ import numpy as np
 
 from rlteach.algorithms.base import Agent
 from rlteach.arrays import Bools, Floats, Ints
+from rlteach.engine.copies import experience
 from rlteach.engine.hooks import DECLARED_POLICY, are_ours, learns, mentioned
 from rlteach.engine.log import Log
 from rlteach.engine.troubles import troubles_of
@@ -19,6 +20,7 @@ from rlteach.progress_bars import progress
 from rlteach.showing import Pictured
 from rlteach.worlds.policies import Policy
 from rlteach.worlds.tables import Utilities
+from rlteach.worlds.vectors import VectorWorld
 from rlteach.worlds.world import State, World
 
 if TYPE_CHECKING:
@@ -57,6 +59,18 @@ class Runs(Pictured):
         self._log, self._record_the_rest, self._carried_on = log, record_the_rest, carried_on
         self._fixed_policy = self.agent.fixed_policy()
 
+    @property
+    def worlds(self) -> list[Any]:
+        """Each run's own world, as training left it."""
+        return [past.world for agent in self.agents if (past := experience(agent))]
+
+    @property
+    def regret(self) -> Floats:
+        """On a bandit, how far each pull's arm was below the best in its mean reward."""
+        if not self.world.measures_regret:
+            raise ValueError("Only rl.bandit() measures regret. Here, use runs.policy_loss().")
+        return self._log.regret
+
     @cached_property
     def _full_log(self) -> Log:
         if self._record_the_rest:
@@ -89,14 +103,15 @@ class Runs(Pictured):
 
     @cached_property
     def has_estimates(self) -> bool:
-        return not self._ignores("utility", "U", "choose", "act")
+        return self.world.n_states > 0 and not self._ignores("utility", "U", "choose", "act")
 
     @cached_property
     def has_policy(self) -> bool:
         """Whether the runs learn a policy that can be judged."""
         declared = hasattr(self.agent, DECLARED_POLICY)
         greedy = hasattr(self.agent, "action_values")
-        return declared or (greedy and not self._ignores("action_values", "choose", "act"))
+        greedy = greedy and not self._ignores("action_values", "choose", "act")
+        return self.world.n_states > 0 and (declared or greedy)
 
     @property
     def learned_nothing(self) -> Bools:
@@ -106,6 +121,7 @@ class Runs(Pictured):
         return self._unchanged & expected
 
     def _final_utilities(self) -> Floats:
+        self.world.require_numbered_states()
         if not self.has_estimates:
             raise ValueError(
                 f"{self.name} keeps no estimates in the table that it inherits. To have them "
@@ -125,7 +141,10 @@ class Runs(Pictured):
     def diverged(self) -> Bools:
         """For each run, whether an estimate ran away or stopped being a number."""
         first, last = self._log.end_utilities[:, 0], self._log.end_utilities[:, 1]
-        begun = 0 if self._carried_on else np.abs(first).max()
+        if isinstance(self.world, VectorWorld) and type(self.agent).utility is not Agent.utility:
+            with np.errstate(all="ignore"):  # weights that run away do so in every state
+                last = np.array([[agent.utility(self.world.centre)] for agent in self.agents])
+        begun = 0 if self._carried_on else np.abs(first).max(initial=0)
         bound = RUNAWAY * np.abs(self.returns).max(initial=max(1, begun))
         return np.asarray(~(np.abs(last) < bound).all(axis=1))
 
@@ -142,6 +161,7 @@ class Runs(Pictured):
     @property
     def Q(self) -> Floats:
         """The final action values, averaged over the runs: states x actions."""
+        self.world.require_numbered_states()
         has_values = hasattr(self.agent, "Q") or not are_ours(self.agent, "action_values")
         if not has_values or self._ignores("action_values", "choose", "act"):
             raise ValueError(f"{self.name} keeps no action values in a table Q.")
@@ -155,6 +175,7 @@ class Runs(Pictured):
         Otherwise it is greedy for the average of the action values, or of an actor's `chances()`.
         """
         agent, world = self.agent, self.world
+        world.require_numbered_states()
         if self._fixed_policy is not None:
             return Policy(world, self._fixed_policy)
         if hasattr(agent, DECLARED_POLICY):
@@ -175,6 +196,7 @@ class Runs(Pictured):
         return Policy(self.world, weights / weights.sum(axis=1, keepdims=True))
 
     def _policies(self, recorded: Any) -> Any:
+        self.world.require_numbered_states()
         if not self.has_policy:
             raise ValueError(
                 f"{self.name} does not say what policy it has learned. Give it a method "

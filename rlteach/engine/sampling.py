@@ -44,6 +44,7 @@ def walk(world: World, actions: Iterable[Any], seed: int = 0) -> list[Trial]:
     [(1, 1) -0.04 → (2, 1) +1, (1, 1) -0.04 → (1, 1) (cut off)]
     """
     world.require_start()
+    world.require_numbered_states()
     world, limit = copy.deepcopy(world), world.time_limit
     rng, actions, trials = np.random.default_rng(seed), list(actions), []
     steps = Steps(world.n_states, len(actions))

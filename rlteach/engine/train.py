@@ -7,7 +7,7 @@ import numpy as np
 from rlteach.algorithms.base import Agent
 from rlteach.engine.copies import Copies, add_episodes, global_generators_kept
 from rlteach.engine.hooks import are_ours, require_learning
-from rlteach.engine.log import Log, log_bytes, usual_interval
+from rlteach.engine.log import Log, ReturnsLog, log_bytes, usual_interval
 from rlteach.engine.runner import Runner
 from rlteach.engine.runs import Runs
 from rlteach.engine.threads import usable_cores
@@ -65,7 +65,7 @@ def train(
         size = log_bytes(world, sample, n, episodes, every) + n * _agent_bytes(sample)
         what = f"{n:,} runs of {episodes:,} episodes in this world"
         fits_in_memory(what, size, "Ask for fewer runs or episodes.")
-        log = Log(world, sample, n, episodes, every)
+        log = (Log if world.n_states else ReturnsLog)(world, sample, n, episodes, every)
         runner = Runner(copies, log, limit, threads, compiled, may_wait=record_every is None)
         with progress(lambda: f"Training {bar(log.fraction_done())}") as tick:
             runner.run(tick)
@@ -90,7 +90,7 @@ def _require_world(world: object) -> None:
 
 def _require_estimates(world: World, agent: Agent) -> None:
     require_learning(agent)
-    if type(agent).utility is Agent.utility and not hasattr(agent, "U"):
+    if world.n_states and type(agent).utility is Agent.utility and not hasattr(agent, "U"):
         raise TypeError(
             f"{type(agent).__name__} has no estimates to record. Call super().start(world) in its "
             "start(), or give it a method utility(self, s), or build it on rl.ActiveAgent."

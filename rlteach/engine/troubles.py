@@ -39,7 +39,9 @@ def troubles_of(runs: Any) -> list[Trouble]:
         found.append(
             Trouble(f"learned nothing in {idle.sum()} of {n} runs", advice, TrainingWarning)
         )
-    if (cut_off := runs.cut_off.sum()) and _has_an_end(runs.world):
+    # Lasting until its own time limit is how a task such as the cart-pole is won.
+    own_limit = not runs.world.n_states and runs.steps.max(initial=0) == runs.world.time_limit
+    if (cut_off := runs.cut_off.sum()) and _has_an_end(runs.world) and not own_limit:
         brief = f"{cut_off:,} of {runs.cut_off.size:,} episodes cut off by the step limit"
         advice = (
             "So its returns, and estimates made from them, are not those of whole episodes. Raise "

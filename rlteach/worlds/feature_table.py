@@ -51,6 +51,10 @@ class FeatureTable:
         """The features i that are not zero in state number `s`, and their values fᵢ(s)."""
         return self.which[s, : self.n_on[s]], self.amount[s, : self.n_on[s]]
 
+    def row(self, s: int) -> int:
+        """Where an agent counts its choices in `s`. Vectors never recur, so they share one row."""
+        return s
+
     def __getitem__(self, state: Any) -> Floats:
         s = self.world.index(state)
         return np.bincount(self.which[s], self.amount[s], self.n_features).astype(float)
@@ -103,16 +107,7 @@ _kept = lru_cache(maxsize=8)(_packed)
 def _called(world: World, function: Callable[[Any], Any]) -> Floats:
     rows: list[Floats] = []
     for state in inner_states(world):
-        given = function(state)
-        row = np.atleast_1d(np.asarray(given if np.ndim(given) else _listed(given)))
-        if (
-            row.ndim > 1
-            or row.dtype.kind not in "biuf"
-            or not (row.size and np.isfinite(row).all())
-        ):
-            raise ValueError(
-                f"The features of {state!r} must be a list of finite numbers, not {given!r}."
-            )
+        row = checked_features(function, state)
         if not rows:
             require_room(world, 2 * len(row))
         elif len(row) != len(rows[0]):
@@ -121,6 +116,16 @@ def _called(world: World, function: Callable[[Any], Any]) -> Floats:
             )
         rows.append(row)
     return np.array(rows, dtype=float)
+
+
+def checked_features(function: Callable[[Any], Any], state: Any) -> Floats:
+    given = function(state)
+    row = np.atleast_1d(np.asarray(given if np.ndim(given) else _listed(given)))
+    if row.ndim > 1 or row.dtype.kind not in "biuf" or not (row.size and np.isfinite(row).all()):
+        raise ValueError(
+            f"The features of {state!r} must be a list of finite numbers, not {given!r}."
+        )
+    return row
 
 
 def _listed(given: Any) -> Any:

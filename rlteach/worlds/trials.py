@@ -43,12 +43,15 @@ class Steps:
 
     def add(self, a: int, r: float, s_next: int, ended: bool) -> None:
         t = self.length
+        self.note_visit(t)
+        self._actions[t], self._rewards[t], self._states[t + 1] = a, r, s_next
+        self.length, self.ended = t + 1, ended
+
+    def note_visit(self, t: int) -> None:
         s = self._states[t]
         # An entry left over from an earlier episode fails this test, so none needs clearing.
         if self._first[s] >= t or self._states[self._first[s]] != s:
             self._first[s] = t
-        self._actions[t], self._rewards[t], self._states[t + 1] = a, r, s_next
-        self.length, self.ended = t + 1, ended
 
     def is_at_limit(self) -> bool:
         return self.length == len(self._actions)

@@ -49,6 +49,8 @@ class World(Pictured):
     has_table = True
     needs_python = False
     truncated = False  # whether the world itself has just cut the episode off
+    measures_regret = False
+    regret = 0.0  # how much less the last episode's actions were worth than the best
     max_steps: int | None = None  # where episodes are cut off, unless `train` is told otherwise
     time_limit: int | None = None  # a Gymnasium environment's, which always holds
 
@@ -234,6 +236,16 @@ class World(Pictured):
                 f"act() must return the number of an action on offer. In {self.states[s]!r} "
                 f"those are {self.offered[s, : self.n_choices[s]].tolist()}, and it returned {a!r}."
             )
+
+    def payoff_of(self, s: int) -> float:
+        return float(self.payoff[s])
+
+    def resumed(self, old: "World") -> "World":
+        """The world in which to carry on a run that has lived in `old`."""
+        return self
+
+    def require_numbered_states(self) -> None:
+        """A world whose states are vectors refuses."""
 
     def require_start(self) -> None:
         if not len(self.starts):

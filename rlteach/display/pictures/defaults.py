@@ -12,6 +12,8 @@ from rlteach.display.pictures.canvas import Canvas, Panel, Picture
 PICTURES_OF = {
     "rlteach.worlds.world": "grid",
     "rlteach.worlds.mountain_car": "mountain_car",
+    "rlteach.worlds.bandit": "bandit",
+    "rlteach.worlds.vectors": "cart_pole",
     "rlteach.engine.runs": "learning_curves",
     "rlteach.backgammon": "backgammon",
     "rlteach.brain": "recordings",

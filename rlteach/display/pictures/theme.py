@@ -43,6 +43,8 @@ ALGORITHMS = {
     "LinearQLearning": ("Q-learning", RED),
     "LinearSarsa": ("SARSA", SKY),
     "ActorCritic": ("actor-critic", DOPAMINE),
+    "DQN": ("DQN", RED),
+    "Reinforce": ("REINFORCE", DOPAMINE),
     "dopamine": ("dopamine", DOPAMINE),
     "NaiveQLambda": ("naive Q(λ)", "#5c4a1e"),
     "table": ("table", "#ca9161"),

@@ -24,6 +24,11 @@ def to_gymnasium(world: World) -> "WorldEnv":
 
 class WorldEnv(gymnasium.Env[Any, Any]):
     def __init__(self, world: World) -> None:
+        if not world.n_states:
+            raise ValueError(
+                "Only a world with numbered states can be handed out. For the cart-pole, use "
+                'gymnasium.make("CartPole-v1").'
+            )
         world.require_start()
         self.world = copy.deepcopy(world)
         self.observation_space = gymnasium.spaces.Discrete(world.n_states)

@@ -10,7 +10,7 @@ from gymnasium import wrappers
 from gymnasium.envs import toy_text
 from gymnasium.envs.registration import EnvSpec
 
-from rlteach.worlds.gym.stepped import SteppedWorld, states_and_actions
+from rlteach.worlds.gym.stepped import BoxWorld, SteppedWorld, states_and_actions
 from rlteach.worlds.world import World
 
 # Their `step` draws from P and does nothing else, apart from Taxi's fickle passenger.
@@ -25,7 +25,9 @@ USE_A_FUNCTION = "Pass a function that makes a new environment each time that it
 
 
 def from_gymnasium(env: Any, gamma: float = 1.0, *, trust_table: bool = False) -> World:
-    """A world from an id, an environment, or a function that makes one. Its spaces are discrete.
+    """A world from an id, an environment, or a function that makes one.
+
+    Its actions are discrete. Its observations are discrete too, or a `Box`, which gives vectors.
 
     Taxi, FrozenLake and CliffWalking are read from their table `P`, so they can be solved and run
     compiled. So is any other, if `trust_table` says that its `P` is right. The rest are stepped,
@@ -42,9 +44,13 @@ def from_gymnasium(env: Any, gamma: float = 1.0, *, trust_table: bool = False) -
     why = "" if trust_table else _reason_to_step(sample)
     if why and make().unwrapped is sample.unwrapped:
         raise ValueError(f"All the runs would share one environment. {USE_A_FUNCTION}")
-    world = SteppedWorld(make, sample, gamma, why) if why else TableWorld(sample, gamma)
+    world: World
+    if isinstance(sample.observation_space, gymnasium.spaces.Box):
+        world = BoxWorld(make, sample, gamma)
+    else:
+        world = SteppedWorld(make, sample, gamma, why) if why else TableWorld(sample, gamma)
+        _recognise(world, sample)
     world.max_steps = world.time_limit = _time_limit(sample)
-    _recognise(world, sample)
     return world
 
 

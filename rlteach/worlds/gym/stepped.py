@@ -9,18 +9,19 @@ import numpy as np
 from gymnasium import spaces
 
 from rlteach.worlds.map_text import MAX_CELLS
+from rlteach.worlds.vectors import VectorWorld
 from rlteach.worlds.world import SimulatedWorld
 
+UNBOUNDED = 1e6  # some environments write the largest float for "no bound"
+GUESSED_BOUND = 3.0
 
-class SteppedWorld(SimulatedWorld):
+
+class Stepping(SimulatedWorld):
     """Each copy of this world makes an environment of its own, when it first needs one."""
 
     needs_python = True
-
-    def __init__(self, make: Callable[[], Any], sample: Any, gamma: float, why: str) -> None:
-        super().__init__(*states_and_actions(sample), {}, gamma, why)
-        self.make = make
-        self._seeded_from: np.random.Generator | None = None
+    make: Callable[[], Any]
+    _seeded_from: np.random.Generator | None = None
 
     @cached_property
     def env(self) -> Any:
@@ -39,9 +40,36 @@ class SteppedWorld(SimulatedWorld):
         observation, r, ended, self.truncated, _ = self.env.step(given)
         return float(r), self._observed(observation), bool(ended)
 
+    def _observed(self, observation: Any) -> Any:
+        raise NotImplementedError
+
+
+class SteppedWorld(Stepping):
+    def __init__(self, make: Callable[[], Any], sample: Any, gamma: float, why: str) -> None:
+        super().__init__(*states_and_actions(sample), {}, gamma, why)
+        self.make = make
+
     def _observed(self, observation: Any) -> int:
         parts = np.asarray(observation).tolist()
         return self.index(tuple(parts) if isinstance(parts, list) else parts)
+
+
+class BoxWorld(Stepping, VectorWorld):
+    """Its states are the observations themselves, as flat arrays."""
+
+    def __init__(self, make: Callable[[], Any], sample: Any, gamma: float) -> None:
+        box = sample.observation_space
+        low, high = (x.astype(float).ravel() for x in (box.low, box.high))
+        open_below, open_above = low < -UNBOUNDED, (high > UNBOUNDED) | (high == low)
+        low = np.where(
+            open_below, np.where(open_above, 0, high - GUESSED_BOUND) - GUESSED_BOUND, low
+        )
+        high = np.where(open_above, low + 2 * GUESSED_BOUND, high)
+        super().__init__(low, high, _members(sample.action_space, "action"), gamma)
+        self.make, self.advice = make, _how_to_bin(box, "Observation")
+
+    def _observed(self, observation: Any) -> Any:
+        return np.array(observation, dtype=float).ravel()
 
 
 def states_and_actions(env: Any) -> tuple[list[Any], list[Any]]:
@@ -58,7 +86,7 @@ def _members(space: Any, what: str) -> list[Any]:
         firsts, sizes = [x.start for x in space], [x.n for x in space]
     else:
         raise ValueError(
-            f"A table needs discrete {what}s, but this environment's are {type(space).__name__}. "
+            f"An agent needs discrete {what}s, but this environment's are {type(space).__name__}. "
             + _how_to_bin(space, "Observation" if what == "state" else "Action")
         )
     if (count := np.prod(sizes, dtype=float)) > MAX_CELLS:
@@ -73,13 +101,13 @@ def _how_to_bin(space: Any, kind: str) -> str:
         return f"Use gymnasium.wrappers.Transform{kind} to give it a Discrete space."
     binning = f"\n    env = gymnasium.wrappers.Discretize{kind}(env, bins={bins})"
     if space.is_bounded():
-        return f"Sort them into bins first:{binning}"
+        return f"You can sort them into bins:{binning}"
     low, high = (
         np.nan_to_num(x.astype(float), posinf=3, neginf=-3).round(3).tolist()
         for x in (space.low, space.high)
     )
     return (
-        "Give them finite bounds (±3 is a guess), and then sort them into bins:\n"
+        "You can give them finite bounds (±3 is a guess), and then sort them into bins:\n"
         f"    box = gymnasium.spaces.Box(np.float32({low}), np.float32({high}))\n"
         f"    env = gymnasium.wrappers.Transform{kind}(env, lambda x: x, box){binning}"
     )
