@@ -52,7 +52,7 @@ def main() -> None:
             cold, cold_memory = run(path, environment)
             warm, warm_memory = run(path, environment)
             solved, solved_memory = run(path, environment, solved=True)
-        limit = 45 if "gammon" in path.name else 15
+        limit = 45 if path.name[:2] in ("09", "13") else 15
         report(f"{path.stem}, warm", warm, "s", most=limit)
         for what, figure, unit, most in [
             ("with its exercises solved", solved, "s", limit),

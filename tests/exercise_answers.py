@@ -231,6 +231,15 @@ MISTAKES = {
         ({"alpha": 0.5, "beta": 0}, "Both"),
         ({"alpha": 0.1, "beta": 0.01}, "not settled"),
     ],
+    "two-choices": [(0.168, "second choice alone"), (0.416, "staying"), (0.155, "temperature")],
+    "thompson": [(lambda Q, n, z: (n * Q + z) / (n + 1), "variance")],
+    "keep-up": [
+        ({"alpha": 0.1, "epsilon": 0.1}, "How old"),
+        ({"alpha": 0.7, "epsilon": 0.3}, "dear"),
+    ],
+    "one-nudge": [(0.6, "baseline"), (-1.6, "1 − π")],
+    "double-dqn": [(lambda online, target: target.max(axis=1), "plain DQN")],
+    "hasty-policy": [({"alpha": 0.01}, "certain"), ({"alpha": 5}, "too hasty")],
     "dopamine-rate": [(-0.21, "That is δ"), (1.0, "gain")],
     "three-factors": [
         (lambda x, v, D: x * v * D / 20, "resting rate"),
@@ -309,6 +318,16 @@ def cautious(after):
 
 
 ALSO_RIGHT = {
+    "thompson": [
+        lambda Q, n, z: (n * Q + z * (n + 1) ** 0.5) / (n + 1),
+        lambda Q, n, z: [
+            q - q / (k + 1) + x / (k + 1) ** 0.5 for q, k, x in zip(Q, n, z, strict=True)
+        ],
+    ],
+    "double-dqn": [
+        lambda q, t: t[np.arange(len(q)), q.argmax(axis=1)],
+        lambda q, t: [row[np.argmax(x)] for x, row in zip(q, t, strict=True)],
+    ],
     "kinds-of-learning": [KINDS],
     "best-action": [lambda v: max(reversed(v), key=v.get), lambda v: sorted(v, key=v.get)[-1]],
     "pass-it-by": [". . 9\ns 1 #"],
@@ -427,6 +446,8 @@ def explorer(cls):
 
 # For each exercise with one right behaviour: run an answer on inputs of this file's own.
 PROBES = {
+    "thompson": lambda f, g: f(wide(g, 5), g.integers(0, 50, 5), g.normal(size=5)),
+    "double-dqn": lambda f, g: f(*wide(g, 18).reshape(2, 3, 3)),
     "best-action": lambda f, g: f(dict(zip("nesw", wide(g, 4), strict=True))),
     "look-ahead": lambda f, g: f(
         [(p, int(p > 0.5), wide(g)) for p in (0.3, 0.7)], wide(g, 2), g.random()

@@ -24,7 +24,7 @@ def rlteach(*arguments):
 def test_copy_never_overwrites_and_says_what_it_kept(tmp_path, capsys):
     folder = tmp_path / "mes études" / "rl course"
     rlteach("copy", folder)
-    assert sorted(x.name for x in folder.iterdir()) == COURSE and len(NOTEBOOKS) == 12
+    assert sorted(x.name for x in folder.iterdir()) == COURSE and len(NOTEBOOKS) == 14
     edited, deleted, linked = (folder / path.name for path in NOTEBOOKS[:3])
     edited.write_text("my work")
     deleted.unlink()
@@ -44,7 +44,7 @@ def test_copy_never_overwrites_and_says_what_it_kept(tmp_path, capsys):
         (["copy", "a-file"], "a-file"),
         (["upgrade", "."], "none of the course's notebooks"),
         (["site", "--from", "."], "no notebooks"),
-        (["slides", "12"], "exactly one"),
+        (["slides", "14"], "exactly one"),
         (["slides", "difference", "a-file"], "a-file"),
         (["mark", "a-file", ".", "marks.csv"], "no notebooks"),
         (["slides", "a-file"], "not a notebook"),

@@ -82,7 +82,7 @@ def site(tmp_path_factory):
 
 def test_the_site_has_every_page_and_no_broken_link(site):
     index = (site / "index.html").read_text(encoding="utf-8")
-    assert len(list(site.glob("*.html"))) == len(NOTEBOOKS) + 4 and (site / ".nojekyll").exists()
+    assert len(list(site.glob("*.html"))) == len(NOTEBOOKS) + 5 and (site / ".nojekyll").exists()
     for page in site.glob("*.html"):
         text = page.read_text(encoding="utf-8")
         links = {unquote(x) for x in re.findall(r'(?:<a href| src)="([^"#:]+)[#"]', text)}

@@ -50,7 +50,8 @@ def test_once_solved_claims_hold_on_another_seed_and_controls_work_at_both_ends(
     assert len(labs) == sum("bg.watch(" not in cell.source for cell in cells(path, "lab"))
     for lab in labs:
         runs = {c.runs for panel in lab.picture.panels for c in getattr(panel, "curves", ())}
-        assert path.name[:2] == "09" or min(runs - {1}, default=30) >= 30, lab.experiment
+        fewest = {"09": 3, "13": 10}.get(path.name[:2], 30)
+        assert min(runs - {1}, default=30) >= fewest, lab.experiment
         # The buttons of a backgammon game have no ends. test_backgammon_play.py presses them.
         controls = {name: control for name, control in lab.controls.items() if control.ends}
         for name, control in controls.items():
@@ -103,7 +104,16 @@ def claims_about_three_agents(on_cliff, going_left, maze, ExpectedSarsa, DoubleQ
     assert 0.75 < dreaming[0] / awake[0] < 1.33 and dreaming[4] < awake[4] / 3
 
 
-CLAIMS_ABOUT_SOLUTIONS = {"05": claims_about_curiosity, "06": claims_about_three_agents}
+def claims_about_double_dqn(world, DoubleDQN, **_):
+    runs = rl.train(world, DoubleDQN(), 150, compiled=True)
+    assert runs.returns[0, -30:].mean() > 3 * runs.returns[0, :30].mean()
+
+
+CLAIMS_ABOUT_SOLUTIONS = {
+    "13": claims_about_double_dqn,
+    "05": claims_about_curiosity,
+    "06": claims_about_three_agents,
+}
 
 
 def test_a_map_of_ones_own_does_not_fail_the_claims():

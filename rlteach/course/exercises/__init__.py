@@ -5,7 +5,7 @@ from importlib import import_module
 from rlteach.course.exercises.checking import EXERCISES
 
 MODULES = """start_here mdps direct_estimation adp temporal_difference exploration q_learning traces
-function_approximation td_gammon actor_critic basal_ganglia"""
+function_approximation td_gammon actor_critic basal_ganglia bandits deep"""
 
 
 def _defined_by(module: str) -> list[str]:
