@@ -1,5 +1,6 @@
 """What happens in live coding: agents typed in cells, edited, and sometimes wrong."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -89,6 +90,27 @@ def test_an_edit_to_the_package_is_seen_after_a_restart_and_otherwise_the_cache_
     source = tmp_path / "rlteach/algorithms/td.py"
     source.write_text(source.read_text("utf-8").replace(") * delta", ") * delta / 2"), "utf-8")
     assert restart()[0] == 0.25
+
+
+def test_a_learner_s_code_is_kept_for_the_next_kernel_and_the_oldest_is_forgotten(tmp_path):
+    code = """
+import rlteach as rl, rlteach.compiler.disk, rlteach.engine.runner
+rlteach.compiler.disk.MOST_KEPT = 1
+rlteach.engine.runner.PROBE_SECONDS, rlteach.engine.runner.COMPILE_SECONDS = 0, 1e9
+class Mine(rl.PassiveAgent):
+    def learn(self, s, a, r, s_next, ended):
+        self.U[s] += {step} * r
+runs = rl.train(rl.GridWorld('S +1', step_reward=0, slip=0), Mine('right'), 4, compiled={compiled})
+print(runs.compiled, runs.utilities[1, 1])
+"""
+
+    def restart(step, compiled=None):
+        command = [sys.executable, "-c", code.format(step=step, compiled=compiled)]
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        return subprocess.check_output(command, cwd=ROOT, env=environment, text=True).strip()
+
+    assert [restart(0.5), restart(0.5, True), restart(0.5)] == ["False 2.0", *["True 2.0"] * 2]
+    assert [restart(0.25, True), restart(0.5)] == ["True 1.0", "False 2.0"]
 
 
 def test_a_subclass_that_calls_super_and_uses_numpy_is_compiled(notebook):

@@ -4,8 +4,8 @@
 Only the operations that `library.py` and `guards.py` list are compiled. See docs/compiler.md.
 """
 
-from rlteach.compiler.builds import build_soon, is_built, machine_code
-from rlteach.compiler.calls import Call, Packer, compile_call, program_for, run_compiled
+from rlteach.compiler.builds import build_soon, is_built, machine_code, was_built_earlier
+from rlteach.compiler.calls import Call, Packer, compile_call, packer_for, run_compiled
 from rlteach.compiler.errors import Mismatch, NeedsPython
 from rlteach.compiler.nodes import is_ours
 from rlteach.compiler.program import Program
@@ -21,6 +21,7 @@ __all__ = [
     "is_built",
     "is_ours",
     "machine_code",
-    "program_for",
+    "packer_for",
     "run_compiled",
+    "was_built_earlier",
 ]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
+from rlteach.compiler import disk
 from rlteach.compiler.errors import NeedsPython
 from rlteach.compiler.program import Program
 
@@ -23,6 +24,11 @@ def machine_code(program: Program) -> Callable[..., Any]:
 
 def is_built(program: Program) -> bool:
     return program.fingerprint in _builds and _builds[program.fingerprint].done()
+
+
+def was_built_earlier(program: Program) -> bool:
+    """Whether its machine code is on disk. Asking takes a moment, as it loads Numba."""
+    return disk.is_kept(disk.name_of(program))
 
 
 def build_soon(program: Program) -> None:

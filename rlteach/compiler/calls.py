@@ -170,12 +170,8 @@ class Call:
 _programs: dict[tuple[Any, ...], list[Program]] = {}
 
 
-def program_for(function: Callable[..., Any], *arguments: Any) -> Program:
-    """`Program(function, *arguments)`, or an earlier one that fits, which is quicker."""
-    return _packer_for(function, arguments, ()).program
-
-
-def _packer_for(function: Any, arguments: tuple[Any, ...], scratch: Iterable[object]) -> Packer:
+def packer_for(function: Any, arguments: tuple[Any, ...], scratch: Iterable[object]) -> Packer:
+    """For `Program(function, *arguments)`, or for an earlier one that fits, which is quicker."""
     kept = _programs.get(key := (function, *map(type, arguments)), [])
     for program in kept:
         if program.is_current() and (packer := Packer(program, scratch)).fits(function, *arguments):
@@ -201,7 +197,7 @@ class compile_call(Generic[T]):
         tick: Callable[[], None] = no_tick,
     ) -> None:
         self.function, self.arguments, self.tick = function, arguments, tick
-        self.packer = _packer_for(function, arguments, list(scratch))
+        self.packer = packer_for(function, arguments, list(scratch))
         self.why_plain = ""
 
     def __call__(self, *last: Any) -> T:

@@ -15,7 +15,7 @@ from numba import types
 from numba.core import compiler, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager, register_pass
 
-from rlteach.compiler import stand_ins
+from rlteach.compiler import disk, stand_ins
 from rlteach.compiler.bytecode import mentions
 from rlteach.compiler.counting import count_without_locks
 from rlteach.compiler.errors import Line, NeedsPython
@@ -175,17 +175,18 @@ def build(program: Program) -> Callable[..., Any]:
 
         return whole.signature.return_type(row), emit
 
-    # Numba names its cache files after the function, so each fingerprint gets files of its own.
     entry = FunctionType(_entry.__code__, {"run": run, "__name__": __name__})
-    entry.__qualname__ = f"entry_{program.fingerprint}"
+    entry.__qualname__ = disk.name_of(program)
     options = {"boundscheck": True, "no_cfunc_wrapper": True, "pipeline_class": EntryCompiler}
-    dispatcher = numba.njit(entry, nogil=True, cache=program.is_ours, **options)
+    dispatcher = numba.njit(entry, nogil=True, cache=True, **options)
     try:
         compiled: Callable[..., Any] = dispatcher.compile((ROW,))
     except NeedsPython:
         raise
     except Exception as error:  # Numba refuses code with many kinds of exception
         raise NeedsPython(f"Numba could not compile it: {str(error).strip()[:300]}") from error
+    if dispatcher.stats.cache_misses:
+        disk.forget_oldest()
     return compiled
 
 

@@ -22,7 +22,8 @@ from rlteach.compiler import (
     build_soon,
     is_built,
     machine_code,
-    program_for,
+    packer_for,
+    was_built_earlier,
 )
 from rlteach.engine.copies import Copies
 from rlteach.engine.hooks import DECLARED_POLICY, are_ours
@@ -45,8 +46,8 @@ _plain_seconds: dict[str, float] = defaultdict(float)  # by a program's fingerpr
 class Lane:
     """What one thread uses for its compiled calls."""
 
-    def __init__(self, program: Program, trial: Steps, log: Log) -> None:
-        self.trial, self.packer = trial, Packer(program, scratch=[trial, log])
+    def __init__(self, packer: Packer, trial: Steps) -> None:
+        self.packer, self.trial = packer, trial
         self.unrecorded: list[tuple[Call, int, tuple[int, int]]] = []
 
 
@@ -115,12 +116,17 @@ class Runner:
     def _decide(self, run: int) -> bool:
         """True once there is a compiled program. A learner's code runs plain until that pays."""
         log, (agent, world) = self.log, self.pairs[run]
-        done, trial = run * log.episodes + log.done[run], empty_steps(world, self.limit)
-        if done <= 1:
-            self._candidate = program_for(run_episodes, world, agent, trial, log, 0, 0)
-        program, spent = self._candidate, time.thread_time() - self._began
+        if (done := run * log.episodes + log.done[run]) <= 1:
+            trial = empty_steps(world, self.limit)
+            packer = packer_for(run_episodes, (world, agent, trial, log, 0, 0), [trial, log])
+            self._candidate = Lane(packer, trial)
+        program, spent = self._candidate.packer.program, time.thread_time() - self._began
         expected = _plain_seconds[program.fingerprint] + spent * log.returns.size / max(1, done)
-        pays = done > 0 and spent > PROBE_SECONDS and expected > COMPILE_SECONDS
+        pays = (
+            done > 0
+            and spent > PROBE_SECONDS
+            and (expected > COMPILE_SECONDS or was_built_earlier(program))
+        )
         if not (program.is_ours or is_built(program) or self.compiled or pays):
             return False
         try:
@@ -129,15 +135,16 @@ class Runner:
             self.why_plain, self._undecided = str(reason), done == 0
             return False
         self.program, self.why_plain, self._undecided = program, "", False
-        self.lanes.append(Lane(program, trial, log))
+        self.lanes.append(self._candidate)
         return True
 
     def _note_plain_work(self) -> None:
         """Work that is done a second time, as by a slider, will probably be done again."""
-        name = self._candidate.fingerprint
+        program = self._candidate.packer.program
+        name = program.fingerprint
         self.why_plain = self.why_plain or "the work was too short for compiling to pay"
         if _plain_seconds[name] > PROBE_SECONDS:
-            build_soon(self._candidate)
+            build_soon(program)
         _plain_seconds[name] += time.thread_time() - self._began
 
     # Running compiled
@@ -162,9 +169,8 @@ class Runner:
             and seconds * log.episodes / share > THREAD_SECONDS
         ):
             for _ in range(min(self.threads, runs_left) - 1):
-                self.lanes.append(
-                    Lane(self.program, empty_steps(self.copies.world, self.limit), log)
-                )
+                trial = empty_steps(self.copies.world, self.limit)
+                self.lanes.append(Lane(Packer(self.program, scratch=[trial, log]), trial))
             # A run's calls stay in one lane, because each lane repeats its own on its own thread.
             todo = deque(range(run + 1, len(self.pairs)))
             shares = [chain([run], drain(todo)), *(drain(todo) for _ in self.lanes[1:])]
@@ -184,6 +190,8 @@ class Runner:
         place = log.done[run], log.reached[run]
         if run in self.stuck:
             return False
+        if place[0] == log.episodes:
+            return True
         try:
             call = lane.packer.pack(
                 run_episodes, world, agent, lane.trial, log, run, until or log.episodes

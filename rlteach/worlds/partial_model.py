@@ -139,6 +139,6 @@ def has_paying_circle(world: World) -> bool:
         return False
     endless, count = (model.n_outcomes > 0) & ~model.ended.any(axis=2), -1
     while count != (count := int(endless.sum())):
-        leaves = possible & ~endless.any(axis=1)[model.next_state]
+        leaves = possible & ~np.asarray(endless.any(axis=1))[model.next_state]
         endless &= ~leaves.any(axis=2)
     return bool(((model.reward > 0) & possible)[endless].any())
