@@ -5,8 +5,9 @@ OLD_LAB ?= $(HOME)/.cache/rlteach/jupyterlab-4.4
 
 .PHONY: lab test test-binder test-old-numba lint bench notebooks animation
 
-lab: $(READY)
-	$(BIN)/jupyter lab notebooks/00-start-here.ipynb --ServerApp.root_dir=. $(ARGS)
+lab: $(READY) .venv/notebooks
+	$(BIN)/python -m rlteach.course.warming $$$$ .venv/notebooks & \
+	exec $(BIN)/jupyter lab notebooks/00-start-here.ipynb --ServerApp.root_dir=. $(ARGS)
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto --maxprocesses 4
@@ -38,6 +39,10 @@ notebooks: $(READY)
 
 animation: $(READY)
 	PYTHONPATH=. $(BIN)/python .ci/animate.py
+
+# The warm-up runs a copy, so that nothing that you then type in a notebook is run unasked.
+.venv/notebooks: $(READY)
+	rm -rf $@ && cp -r notebooks $@
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("rlteach needs Python 3.11 or later. Name one: make PYTHON=python3.12")'

@@ -35,7 +35,7 @@ def install(folder: Path) -> dict[str, str]:
         shutil.copytree(ROOT / name, shared / name)
     path = f"{Path(sys.executable).parent}:{folder}/node_modules/.bin:{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "PYTHONPATH": str(shared)}
-    subprocess.run(["bash", shared / "hub/warm", NOTEBOOK.stem], env=environment, **quietly)
+    subprocess.run(["bash", shared / "hub/warm", "--from", NOTEBOOK], env=environment, **quietly)
     subprocess.run(["chmod", "-R", "a-w", shared], check=True)
     return environment
 

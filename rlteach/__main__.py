@@ -19,6 +19,7 @@ COMMANDS = {
     "site": ("site", "export the course as linked HTML pages"),
 }
 MARK = "mark submissions by your notebook's checks. This runs the students' code"
+WARM = "compile now what the notebooks will need, as `lab` does in the background"
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -37,6 +38,9 @@ def main(argv: list[str] | None = None) -> None:
     if options.command == "lab":
         from jupyterlab.labapp import LabApp
 
+        from rlteach.course.warming import warm_in_background
+
+        warm_in_background(files.COURSE)
         os.chdir(options.folder)
         arguments = [files.notebooks(files.COURSE)[0].name, *extra]
         LabApp.launch_instance(arguments)  # type: ignore[no-untyped-call]
@@ -60,6 +64,10 @@ def _carry_out(given: argparse.Namespace) -> str:
             from rlteach.course.site import write_site
 
             return write_site(given.source, given.folder, not given.saved)
+        case "warm":
+            from rlteach.course.warming import warm
+
+            return warm(given.source)
         case "mark":
             from rlteach.course.marking import mark
 
@@ -74,6 +82,7 @@ def _carry_out(given: argparse.Namespace) -> str:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("rlteach", description="A reinforcement learning course.")
     commands = parser.add_subparsers(dest="command", required=True)
+    where = "your own notebook, or a folder of them"
     for name, (folder, purpose) in COMMANDS.items():
         add = commands.add_parser(name, help=purpose, description=purpose).add_argument
         if name == "slides":
@@ -86,10 +95,11 @@ def _parser() -> argparse.ArgumentParser:
             help="default: %(default)s",
         )
         if name in ("handout", "slides", "site"):
-            where = "your own notebook, or a folder of them"
             add("--from", dest="source", type=_path, default=files.COURSE, help=where)
         if name in ("slides", "site"):
             add("--saved", action="store_true", help="run nothing, and use the saved pictures")
+    add = commands.add_parser("warm", help=WARM, description=WARM).add_argument
+    add("--from", dest="source", type=_path, default=files.COURSE, help=where)
     add = commands.add_parser("mark", help=MARK, description=MARK).add_argument
     add("homework", type=_path, help="your notebook, with its marking cells")
     add("submissions", type=_path, help="a folder of the students' notebooks")
