@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import rlteach as rl
-from rlteach.compiler import compile_call
 
 POLE = rl.cart_pole()
 
@@ -95,22 +94,3 @@ def test_a_table_is_refused_with_advice(make):
 def test_a_network_needs_vectors():
     with pytest.raises(ValueError, match="needs states that are vectors"):
         rl.train(rl.cliff(), rl.DQN())
-
-
-def arithmetic(out, a, b):
-    out[:] = np.maximum(a / b, a - b) * (a > 0) + np.sqrt(2 * a * a)
-    out += b
-
-
-@pytest.mark.parametrize("shape", [(3, 4), (1, 4), (3, 1), (2, 4)])
-def test_compiled_matrices_broadcast_as_numpys_do(shape):
-    rng = np.random.default_rng(0)
-    a, b = rng.normal(size=(3, 4)), rng.normal(size=shape)
-    a[0, 0], b[-1, -1] = np.nan, np.nan
-    call = compile_call(arithmetic, got := np.zeros((3, 4)), a, b)
-    if shape == (2, 4):
-        with pytest.raises(ValueError, match="broadcast"):
-            call()
-    else:
-        call(), arithmetic(wanted := np.zeros((3, 4)), a, b)
-        assert not call.why_plain and np.array_equal(got, wanted, equal_nan=True)

@@ -359,7 +359,11 @@ class GuardedLower(RowLower):
             return False
         index = self.context.cast(self.builder, index, by, viewing.args[1])
         view = self.context.get_function(getitem, viewing)(self.builder, (array, index))
-        self.call_stand_in(stand_ins.copy_into, (viewing.return_type, view), (of, x))
+        target = viewing.return_type, view
+        if elementwise.is_plain(of) and elementwise.is_plain(target[0]) and kind.mutable:
+            elementwise.copy_into(self, target, (of, x))
+        else:
+            self.call_stand_in(stand_ins.copy_into, target, (of, x))
         self.decref(viewing.return_type, view)
         return True
 
@@ -426,6 +430,10 @@ class GuardedLower(RowLower):
                 self._require_fit(of, x, called.this.dtype)
         if function in library.KEEP_WHOLE and isinstance(kind, types.Array):
             self._note_if_dtype_is_in_doubt(kind, call.args[function in (np.full, np.where) :])
+        if function == "dot" and (kind.dtype, kind.ndim) == (types.float64, 2):
+            return elementwise.product(
+                self, (called.this, self.loadvar(call.func.name)), *arguments
+            )
         if elementwise.covers(function, arguments):
             return elementwise.apply(self, function, arguments)[1]
         result = super().lower_expr(kind, call)

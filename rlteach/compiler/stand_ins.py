@@ -95,7 +95,11 @@ def matrix_times_vector(rows: Any, x: Any) -> Any:
 
 
 def matrix_times_matrix(a: Any, b: Any) -> Any:
-    return a.dot(b)  # by BLAS, as in NumPy
+    return a.dot(b)  # see `elementwise.product`
+
+
+def copy(values: Any) -> Any:
+    return values.copy()
 
 
 def empty_floats(shape: Any) -> Any:
@@ -117,8 +121,9 @@ def take(values: Any, places: Any) -> Any:
 def take_rows(rows: Any, places: Any) -> Any:
     taken = np.empty((len(places), rows.shape[1]), rows.dtype)
     for i in range(len(places)):
-        for j in range(rows.shape[1]):
-            taken[i, j] = rows[places[i], j]
+        row = rows[places[i]]
+        for j in range(len(row)):
+            taken[i, j] = row[j]
     return taken
 
 
