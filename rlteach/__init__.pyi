@@ -25,6 +25,7 @@ from .algorithms.linear import LinearTD as LinearTD
 from .algorithms.network import Adam as Adam
 from .algorithms.network import Network as Network
 from .algorithms.passive_adp import PassiveADP as PassiveADP
+from .algorithms.prioritised import PrioritisedADP as PrioritisedADP
 from .algorithms.q_learning import QLearning as QLearning
 from .algorithms.q_learning import Sarsa as Sarsa
 from .algorithms.reinforce import Reinforce as Reinforce

@@ -6,6 +6,7 @@
 02  direct_estimation.py  Averaging the rewards-to-go
 03  learned_model.py      A model made of counts
     passive_adp.py        Solving that model
+    prioritised.py        Solving only the parts that have changed
 04  schedules.py          Step sizes that fall
     td.py                 Constant-α Monte Carlo, and TD(0)
 05  exploration.py        Greedy, ε-greedy, softmax, optimism and UCB
