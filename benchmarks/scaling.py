@@ -18,6 +18,7 @@ EPISODES, RUNS = 100, 10
 def agents(world: rl.World) -> dict[str, rl.Agent]:
     policy, features = rl.solve(world).policy, rl.Tiles(8, 4)
     passive = [rl.DirectEstimation, rl.MonteCarlo, rl.TD, rl.TDLambda, rl.PassiveADP, TypedInACell]
+    passive.append(rl.PrioritisedADP)
     active = [rl.ActiveADP, rl.ActiveTD, rl.QLearning, rl.Sarsa, rl.SarsaLambda, rl.QLambda]
     found = [
         *(kind(policy) for kind in passive),
@@ -52,7 +53,7 @@ def main() -> None:
     for place, world in worlds.items():
         for name, agent in agents(world).items():
             # ADP solves its whole model after each step, so in the maze it gets few of them.
-            few = "ADP" in name and "maze" in place
+            few = name in ("PassiveADP", "ActiveADP") and "maze" in place
             limit = {"max_steps": 500 if few else 2000, "compiled": True}
             work = partial(rl.train, world, agent, **limit)
             size = (2, 1) if few else (EPISODES, RUNS)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import rlteach as rl
+from rlteach.containers import Predecessors
 
 PASSIVE = [rl.DirectEstimation, rl.MonteCarlo, rl.TD, rl.PassiveADP]
 
@@ -37,6 +38,30 @@ def test_adp_solves_its_own_model_exactly(gamma):
     )
     for state in agent.policy:
         assert agent.U[world.index(state)] == pytest.approx(exact[state], abs=1e-5)
+
+
+def test_prioritised_sweeping_makes_the_most_urgent_backups_and_no_more():
+    world = rl.GridWorld("S . . . +1", slip=0, step_reward=0)
+    runs = rl.train(world, rl.PrioritisedADP("right", backups=2), 2)
+    assert runs.history[0, :, :4].tolist() == [[0, 0, 0, 0], [0, 0, 1, 1], [1, 1, 1, 1]]
+
+
+@pytest.mark.parametrize("gamma", [1, 0.9])
+def test_prioritised_sweeping_with_backups_to_spare_is_adp(gamma):
+    world = rl.four_by_three(gamma=gamma)
+    agents = (
+        rl.PassiveADP(rl.random_policy(world)),
+        rl.PrioritisedADP(rl.random_policy(world), 5000),
+    )
+    full, prioritised = (rl.train(world, agent, 20, runs=3).history for agent in agents)
+    assert np.allclose(full, prioritised, atol=1e-3)
+
+
+def test_predecessors_are_listed_once_and_outgrow_their_room():
+    predecessors = Predecessors(n_states=4, room=1)
+    for s, s_next in [(0, 3), (1, 3), (0, 3), (3, 3), (2, 1)]:
+        predecessors.add(s, s_next)
+    assert [sorted(predecessors.of(s)) for s in range(4)] == [[], [2], [], [0, 1, 3]]
 
 
 def test_one_td_and_one_monte_carlo_update(policy):

@@ -74,6 +74,7 @@ PASSIVE = {
     "Monte Carlo": lambda policy: rl.MonteCarlo(policy, ALPHA),
     "TD": lambda policy: rl.TD(policy, ALPHA),
     "ADP": rl.PassiveADP,
+    "prioritised sweeping": lambda policy: rl.PrioritisedADP(policy, 5),
     "TD(λ)": lambda policy: rl.TDLambda(policy, ALPHA),
     "linear Monte Carlo": lambda policy: rl.LinearMonteCarlo(policy, rl.OneHot(), 0.003),
     "linear TD": lambda policy: rl.LinearTD(policy, rl.OneHot(), 0.003),
@@ -104,7 +105,9 @@ ACTIVE = {
 
 
 def trained(world, agent):
-    episodes = 4000 if isinstance(agent, rl.PassiveADP | rl.ActiveADP) else 30_000
+    episodes = (
+        4000 if isinstance(agent, rl.PassiveADP | rl.PrioritisedADP | rl.ActiveADP) else 30_000
+    )
     return rl.train(world, agent, episodes, runs=8, record_every=episodes, compiled=True)
 
 

@@ -17,6 +17,7 @@ AGENTS = {
     "Monte Carlo": rl.MonteCarlo,
     "TD": rl.TD,
     "ADP": rl.PassiveADP,
+    "prioritised sweeping": rl.PrioritisedADP,
     "TD(λ)": rl.TDLambda,
     "Q-learning": lambda policy: rl.QLearning(),
     "SARSA, softmax": lambda policy: rl.Sarsa(explore=rl.Softmax(0.2)),

@@ -30,6 +30,7 @@ ALGORITHMS = {
     "TD": ("TD", BLUE),
     "DirectEstimation": ("direct estimation", ORANGE),
     "PassiveADP": ("ADP", GREEN),
+    "PrioritisedADP": ("prioritised sweeping", PINK),
     "QLearning": ("Q-learning", RED),
     "MonteCarlo": ("Monte Carlo", PINK),
     "Sarsa": ("SARSA", SKY),
