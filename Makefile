@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN = .venv/bin
 READY = .venv/installed
 OLD_LAB ?= $(HOME)/.cache/rlteach/jupyterlab-4.4
+QUICK = rlteach notebooks/02-direct-estimation.ipynb tests/test_worlds.py tests/test_course.py
 
-.PHONY: lab test test-binder test-old-numba lint bench notebooks animation
+.PHONY: lab test test-quick test-binder test-old-numba lint bench notebooks animation pictures
 
 lab: $(READY) .venv/notebooks
 	$(BIN)/python -m rlteach.course.warming $$$$ .venv/notebooks & \
@@ -11,6 +12,9 @@ lab: $(READY) .venv/notebooks
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+test-quick: $(READY)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 $(QUICK)
 
 # The browser tests again, with the page served by the JupyterLab that Binder installs.
 test-binder: $(READY)
@@ -39,6 +43,9 @@ notebooks: $(READY)
 
 animation: $(READY)
 	PYTHONPATH=. $(BIN)/python .ci/animate.py
+
+pictures: $(READY)
+	$(BIN)/python -m tests.manual
 
 # The warm-up runs a copy, so that nothing that you then type in a notebook is run unasked.
 .venv/notebooks: $(READY)

@@ -1,5 +1,4 @@
 import copy
-import doctest
 
 import gymnasium
 import numpy as np
@@ -209,9 +208,3 @@ def test_an_absorbing_state_in_arrays_is_an_exit():
 def test_a_misshapen_world_is_refused_with_its_cause(make, message):
     with pytest.raises(ValueError, match=message):
         make()
-
-
-@pytest.mark.parametrize("page", ["worlds.md", "gymnasium.md"])
-def test_the_manual_s_examples_give_what_it_shows(page):
-    result = doctest.testfile(f"../docs/{page}")
-    assert result.attempted and not result.failed
