@@ -31,6 +31,7 @@ test-old-numba: $(READY)
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/deno lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
