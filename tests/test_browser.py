@@ -344,3 +344,55 @@ def test_a_game_is_played_to_its_end_through_blocked_rolls(run):
             page.get_by_role("button", name=done[-1], exact=True).dblclick()
         expect(picture).not_to_have_js_property("innerHTML", before)
     assert done[:4] == ["pass", "roll"] * 2 and "confirm" in done
+
+
+KEYBOARD = """@rl.lab(rl.Predict("By key?", "This", "That"), map=rl.Paint("S . . +1"))
+def by_key(map):
+    return rl.GridWorld(map)"""
+
+
+def test_a_question_a_brush_a_picture_and_a_player_work_from_the_keyboard_alone(run):
+    page, _ = run(KEYBOARD, "rl.animate(rl.cliff(), 'up', max_steps=400)")
+    lab, player = cell_with(page, "def by_key"), page.locator("rl-player")
+
+    def tab_to(target):
+        for _ in range(15):
+            if target.evaluate("x => x === document.activeElement"):
+                return
+            page.keyboard.press("Tab")
+        pytest.fail(f"Tab does not reach {target}")
+
+    lab.locator("textarea").focus()
+    brush = lab.get_by_role("button", name="cliff")
+    tab_to(brush)
+    page.keyboard.press("Enter")
+    expect(brush).to_have_class(re.compile("mod-active"))
+    tab_to(lab.get_by_role("button", name="That"))
+    page.keyboard.press("Enter")
+    expect(lab.locator("rl-predict output")).to_have_text("You predicted: That")
+    tab_to(lab.get_by_role("application"))
+    for key in ("ArrowRight", "ArrowRight", " "):
+        page.keyboard.press(key)
+    expect(lab.locator("textarea")).to_have_value(re.compile(r"S +C +\. +\+1"))
+
+    player.get_by_label("time").press("End")
+    expect(player.locator("output")).to_contain_text("step 400")
+    tab_to(player.get_by_label("speed"))
+    page.keyboard.press("ArrowDown")
+    expect(player.get_by_label("speed")).to_have_value("4")
+    player.get_by_role("button", name="Play").press("Enter")
+    expect(player.get_by_role("button")).to_have_text("Pause")
+
+    stage = lab.get_by_role("application")
+    for key in ("d", "d", "Shift+Enter"):  # the first two would delete the cell
+        stage.press(key)
+    expect(lab.locator(".jp-InputPrompt")).to_have_text("[4]:")
+
+
+def test_a_slider_that_nobody_has_moved_offers_no_reset(run):
+    page, _ = run("@rl.lab(x=(-2.0, -0.01, 0.01))\ndef still(x=-0.04): return rl.Text(f'x is {x}')")
+    lab = cell_with(page, "def still")
+    for key, x, is_offered in [("ArrowLeft", "0.05", True), ("ArrowRight", "0.04", False)]:
+        nudge(lab, key)
+        expect(lab.locator(PICTURE)).to_contain_text(x)
+        expect(lab.get_by_text("reset")).to_be_visible(visible=is_offered)

@@ -1,6 +1,6 @@
 // The live half of page.py: it shows what the kernel sends, and reports what the reader does.
 
-import { hearClicksAndKeys } from "./pointing.js";
+import { hearClicksAndKeys, isForJupyter } from "./pointing.js";
 
 const STILL_MS = 1000; // how long a picture must stand before a copy of it is saved
 const WATCH_MS = 400;
@@ -86,13 +86,14 @@ function render({ model, el }) {
   const watching = setInterval(watch, WATCH_MS);
   watch();
 
-  // A new touch tells a stopped lab from the moves that were queued before it stopped.
   const listening = new AbortController();
-  const touch = (event) => {
-    if (model.get("stopped") && el.parentElement?.contains(event.target)) {
-      model.send({ event: "touch" });
-    }
-  };
+  const isHere = (event) => el.parentElement?.contains(event.target);
+  // JupyterLab would take a menu's arrow keys to change cells, and "dd" to delete this one.
+  const keep = (event) => isHere(event) && !isForJupyter(event) && event.stopPropagation();
+  document.body.addEventListener("keydown", keep, { signal: listening.signal });
+
+  // A new touch tells a stopped lab from the moves that were queued before it stopped.
+  const touch = (event) => model.get("stopped") && isHere(event) && model.send({ event: "touch" });
   for (const type of ["pointerdown", "keydown", "input"]) {
     document.addEventListener(type, touch, { capture: true, signal: listening.signal });
   }

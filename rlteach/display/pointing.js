@@ -9,12 +9,16 @@ function nextSpot(spots, [x, y], [right, up]) {
   return spots.filter((spot) => ahead(spot) > 1e-3).sort((a, b) => cost(a) - cost(b))[0];
 }
 
+// Saving, running a cell and leaving it work wherever the focus is.
+export function isForJupyter({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+  return ctrlKey || metaKey || altKey || key === "Escape" || (shiftKey && key === "Enter");
+}
+
 export function hearClicksAndKeys(model, stage) {
   if (!model.get("instructions")) return;
   const cursor = stage.appendChild(document.createElement("div"));
   Object.assign(cursor, { className: "rlteach-cursor", role: "status" });
   Object.assign(stage, { tabIndex: 0, role: "application", ariaLabel: model.get("instructions") });
-  stage.dataset.lmSuppressShortcuts = true; // or JupyterLab takes the arrow keys
   const picture = () => stage.querySelector("svg")?.getBoundingClientRect();
   let spot;
 
@@ -28,7 +32,7 @@ export function hearClicksAndKeys(model, stage) {
 
   stage.onkeydown = (event) => {
     const [key, spots] = [event.key, model.get("spots")];
-    if (event.target !== stage || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target !== stage || isForJupyter(event)) return;
     if (model.get("shortcuts").includes(key)) {
       if (!event.repeat) model.send({ event: "key", key });
     } else if (key in WAYS && spots.length) {
@@ -36,10 +40,9 @@ export function hearClicksAndKeys(model, stage) {
       cursor.style.left = `${spot[0] * picture().width}px`;
       cursor.style.top = `${(1 - spot[1]) * picture().height}px`;
       cursor.ariaLabel = spot[2];
-    } else if (key === "Enter" && spot) {
+    } else if (["Enter", " "].includes(key) && spot) {
       if (!event.repeat) model.send({ event: "click", x: spot[0], y: spot[1] });
     } else return;
     event.preventDefault();
-    event.stopPropagation();
   };
 }

@@ -1,6 +1,7 @@
 """Sliders, menus and buttons, from short descriptions."""
 
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -52,7 +53,7 @@ class Control:
     @property
     def has_moved(self) -> bool:
         """Whether "reset" has anything to do. Buttons have a "start again" of their own."""
-        return bool(self.ends and self.start != () and self.widget.value != self.start)
+        return bool(self.ends and self.start != () and differ(self.widget.value, self.start))
 
     @property
     def caption(self) -> str:
@@ -125,6 +126,12 @@ class Paint:
 
     def __init__(self, text: str, brushes: Mapping[str, str] | None = None) -> None:
         self.text, self.brushes = text, brushes or BRUSHES
+
+
+def differ(one: Any, other: Any) -> bool:
+    """The browser hands back 0.1 as 0.09999999999999999, even from a slider that nobody moved."""
+    is_slider = isinstance(one, float) and isinstance(other, float)
+    return not math.isclose(one, other, abs_tol=1e-12) if is_slider else bool(one != other)
 
 
 def widths(pixels: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from rlteach.display import page
-from rlteach.display.labs.controls import make_control, small_button
+from rlteach.display.labs.controls import differ, make_control, small_button
 from rlteach.display.labs.memory import Memory
 from rlteach.display.labs.predictions import Predict
 from rlteach.display.labs.report import Report
@@ -126,9 +126,11 @@ class Lab:
             case {"event": "key", "key": key} if key in self._keys:
                 self._keys[key]()
 
-    def _changed(self, change: object) -> None:
+    def _changed(self, change: Any) -> None:
         self._show_what_applies()
-        if self._resetting:
+        if self._resetting or (
+            isinstance(change.new, float) and not differ(change.old, change.new)
+        ):
             return
         self.report.notices = self._memory.remember()
         if self.button:
