@@ -42,6 +42,7 @@ from .algorithms.traces import Traces as Traces
 from .choices.fitting import fit_choices as fit_choices
 from .choices.reading import read_choices as read_choices
 from .course.exercises.checking import exercise as exercise
+from .course.exercises.our_answers import yours_or_ours as yours_or_ours
 from .course.exercises.scoreboard import check as check
 from .course.exercises.scoreboard import progress as progress
 from .display.labs.controls import Buttons as Buttons

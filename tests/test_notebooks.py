@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import nbformat
+import numpy as np
 import pytest
 
 import rlteach as rl
@@ -89,19 +90,26 @@ def move(lab, control, value):
 
 
 # A notebook's own claims never run a learner's code, so those about the solutions are tested here.
-def claims_about_curiosity(know_and_earn, curious, optimist, **_):
-    know, earn = know_and_earn(curious)
-    assert know > 0.9 and earn < know_and_earn(rl.EpsilonGreedy(0.2))[1] < optimist[1]
+def race_as_ours_do(world, answers, make):
+    """Their claims are tested in the notebook, on our answers."""
+    for exercise, solution in answers.items():
+        (name, yours), (_, ours) = rl.yours_or_ours(exercise, solution), rl.yours_or_ours(exercise)
+        assert name.startswith("your") and yours is solution is not ours
+        one, other = (rl.train(world, make(x), 20, runs=2).history for x in (yours, ours))
+        assert np.allclose(one, other), exercise
 
 
-def claims_about_three_agents(on_cliff, going_left, maze, ExpectedSarsa, DoubleQ, DynaQ, **_):
-    assert on_cliff(ExpectedSarsa, 0.1)[0] > on_cliff(rl.Sarsa, 0.1)[0]
-    assert going_left(DoubleQ).max() < 0.6 and going_left(DoubleQ)[-1] < 0.2
-    dreaming, awake = (
-        rl.train(maze, method(0.5, rl.EpsilonGreedy(0.1)), 5, runs=300).steps.mean(axis=0)
-        for method in (DynaQ, rl.QLearning)
-    )
-    assert 0.75 < dreaming[0] / awake[0] < 1.33 and dreaming[4] < awake[4] / 3
+def claims_about_td(world, policy, MyTD, **_):
+    race_as_ours_do(world, {"your-own-agent": MyTD}, lambda method: method(policy))
+
+
+def claims_about_curiosity(world, curious, **_):
+    race_as_ours_do(world, {"curious-rule": curious}, rl.ActiveADP)
+
+
+def claims_about_three_agents(cliff, ExpectedSarsa, DoubleQ, DynaQ, **_):
+    answers = {"expected-sarsa": ExpectedSarsa, "double-q": DoubleQ, "dyna-q": DynaQ}
+    race_as_ours_do(cliff, answers, lambda method: method(0.5, rl.EpsilonGreedy(0.1)))
 
 
 def claims_about_double_dqn(world, DoubleDQN, **_):
@@ -111,6 +119,7 @@ def claims_about_double_dqn(world, DoubleDQN, **_):
 
 CLAIMS_ABOUT_SOLUTIONS = {
     "13": claims_about_double_dqn,
+    "04": claims_about_td,
     "05": claims_about_curiosity,
     "06": claims_about_three_agents,
 }

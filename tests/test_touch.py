@@ -1,12 +1,16 @@
 """Predictions, animations, clicks and keys, as the kernel sees them."""
 
+import doctest
 import json
+import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 import rlteach as rl
 from rlteach.course import pages
+from rlteach.display.pictures import labels
 
 
 def frames(picture):
@@ -60,3 +64,47 @@ def test_painting_edits_the_text_and_moves_the_start():
     lab.controls["map"].view.children[1].children[0].value = "start"
     lab.click((3, 1))
     assert lab.controls["map"].value.split() == [".", "#", "+1", ".", ".", "S"]
+
+
+def test_the_manual_s_lab_gives_what_it_shows():
+    result = doctest.testfile("../docs/labs.md")
+    assert result.attempted and not result.failed
+
+
+def test_runs_of_true_and_false_are_a_share():
+    share = rl.Curves({"won": np.arange(40).reshape(40, 1) < [10, 20]})
+    (curve,) = share.curves
+    assert curve.mean.tolist() == [0.25, 0.5] and np.isclose(curve.high[1], 0.5 + 39**-0.5)
+    assert "share" in share.ylabel and share.limits[1] == (-0.02, 1.02)
+
+
+def texts(picture):
+    found = ElementTree.fromstring(picture.svg.replace("xlink:", "")).iter("text")
+    return [(x, float(re.search(r"([\d.]+)px", x.get("style"))[1])) for x in found if x.get("x")]
+
+
+def test_a_caption_fits_under_a_narrow_third_panel():
+    picture = rl.show(rl.cliff(), rl.cliff(), rl.Curves({"a": np.eye(1000, 3)}, band="mean"))
+    ((caption, size),) = [pair for pair in texts(picture) if "band" in pair[0].text]
+    right = float(caption.get("x")) / 72 + labels.width(caption.text, size) / 2
+    assert right <= picture.width / 100
+
+
+def test_the_row_numbers_of_a_long_thin_grid_do_not_overprint():
+    world = rl.GridWorld("\n".join(["S" + " ." * 99 + " +1", *[". " * 101] * 2]))
+    rows = [
+        (float(x.get("y")), size) for x, size in texts(rl.show(world)) if "end" in x.get("style")
+    ]
+    assert rows and (np.abs(np.diff([y for y, _ in rows])) >= rows[0][1]).all()
+
+
+def test_our_answer_stands_in_only_for_a_blank():
+    class Blank(rl.QLearning): ...
+
+    class Wrong(rl.QLearning):
+        def next_value(self, s_next):
+            return 7
+
+    name, ours = rl.yours_or_ours("double-q", Blank)
+    assert name == "our Double Q" and hasattr(rl.start(rl.cliff(), ours()), "halves")
+    assert rl.yours_or_ours("Double Q", Wrong) == ("your Double Q", Wrong)

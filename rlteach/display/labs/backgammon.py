@@ -15,6 +15,7 @@ from rlteach.backgammon.rules import OFF
 from rlteach.backgammon.storage import pretrained
 from rlteach.display.labs.controls import Control, small_button
 from rlteach.display.labs.lab import Lab
+from rlteach.display.labs.predictions import Predict
 from rlteach.display.page import Live
 from rlteach.display.pictures.backgammon import BoardPicture, strength_curves
 from rlteach.display.pictures.canvas import Canvas, Panel
@@ -29,12 +30,12 @@ come back in before its side moves any other. A <b>gammon</b> is a win before th
 off. Keys on the board: arrows and Enter, and c, p, r and t for the buttons.</div>"""
 
 
-def watch(training: Training, games: int = 15_000) -> None:
+def watch(training: Training, games: int = 15_000, ask: Predict | None = None) -> None:
     """Train for `games` more games under a growing curve. Jupyter's stop button pauses it."""
     if not isinstance(training, Training):
         raise TypeError("watch takes a bg.Training(), or a bg.Training(network=...).")
     network, canvas = training.network, Canvas()
-    end, live = network.games + whole("games", games), Live()
+    end, live = network.games + whole("games", games), Live(question=ask.html if ask else "")
 
     def show(title: str, in_a_hurry: bool = False) -> int:
         curves = strength_curves(training, xlim=(0, 1.02 * end), title=title)

@@ -25,11 +25,12 @@ class Curves(Panel):
     """Named curves. Each is a row of values, or one row for each run.
 
     Runs are drawn as their mean or `median`, in a band that holds the middle 80%; with
-    `band="mean"` it is two standard errors each way, which suits a share of the runs. `errors`, a
+    `band="mean"` it is two standard errors each way, as it is for a share of the runs. `errors`, a
     dict like `curves`, gives standard errors to draw as bars. `x` is shared, or such a dict.
     `exact` is a level, a list of them or {name: level}, and is dashed, as is a curve named "exact".
     `marks` is a list or dict of vertical lines, `notes` are warnings, `log` is "x", "y" or "xy".
-    Without `ylim`, that axis only grows while a slider moves.
+    Without `ylim`, that axis only grows while a slider moves. Runs of True and False are drawn as a
+    share, from 0 to 1.
     """
 
     stretches = True
@@ -50,13 +51,17 @@ class Curves(Panel):
         ylim: Limits | None = None,
         log: str = "",
         median: bool = False,
-        band: Literal["runs", "mean"] = "runs",
+        band: Literal["runs", "mean"] | None = None,
         style: Literal["line", "dots", "steps"] = "line",
     ) -> None:
         if not isinstance(curves, Mapping) or not curves:
             raise ValueError(
                 "Curves takes a dict from names to values, as in {'TD': runs.returns}."
             )
+        if all(np.ndim(x) == 2 and np.asarray(x).dtype == bool for x in curves.values()):
+            band, ylabel = band or "mean", ylabel or "share of the runs"
+            ylim = ylim or (None if "y" in log else (-0.02, 1.02))
+        band = band or "runs"
         self.curves = [
             Curve(str(name), values, x[name] if isinstance(x, Mapping) else x, "x" in log, median)
             for name, values in curves.items()
@@ -114,9 +119,9 @@ class Curves(Panel):
             axis.set_major_formatter(FuncFormatter(scales.tick))
             axis.set_minor_locator(NullLocator())
         place: Any = {"xycoords": "axes fraction", "textcoords": "offset points", "ha": "center"}
-        ax.annotate(
-            self.caption, (0.5, 0), (0, -49), size=theme.SMALL_SIZE, color=theme.FAINT, **place
-        )
+        room = ax.bbox.width / ax.figure.dpi + 1.8 * self.margins[2]
+        size = min(theme.SMALL_SIZE, room / (labels.width(self.caption, 1) or 1))
+        ax.annotate(self.caption, (0.5, 0), (0, -49), size=size, color=theme.FAINT, **place)
 
     def draw_data(self, ax: Axes) -> None:
         styles = theme.line_styles(curve.name for curve in self.curves)

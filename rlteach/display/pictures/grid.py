@@ -30,7 +30,8 @@ from rlteach.worlds.trials import Trial
 from rlteach.worlds.world import State, World
 
 # The inches that a cell needs, to hold each of these.
-ROOM_FOR_ARROWS, ROOM_FOR_LETTERS, ROOM_FOR_A_NUMBER, ROOM_FOR_Q = 0.07, 0.13, 0.36, 0.7
+ROOM_FOR_ARROWS, ROOM_FOR_LETTERS, ROOM_FOR_A_NUMBER, ROOM_FOR_Q = 0.07, 0.13, 0.36, 0.8
+ROOM_FOR_A_TICK = 0.15
 
 
 class Grid(Panel):
@@ -77,10 +78,10 @@ class Grid(Panel):
         self.seen: Bools = overlay.seen & self.xy.any(axis=1)
         self.ways = np.array([(0, 0) if isinstance(x, str) else x for x in layout.moves], float)
         wide = self.shape[0] > 2 * self.shape[1]
-        tall = 0.9 + min(0.8, 6 / self.shape[0]) * self.shape[1]
+        tall = 1.0 + min(0.8, 6 / self.shape[0]) * self.shape[1]
         below = 0.3 * (any(overlay.paths) + any(layout.axes))  # room for names
         above = 0.25 * any(layout.blocks)
-        self.margins = (0.4 + 0.3 * any(layout.axes), 0.35 + below, 0.15, 0.4 + above)
+        self.margins = (0.4 + 0.3 * any(layout.axes), 0.35 + below, 0.15, 0.5 + above)
         self.size = (6.4, max(1.5, tall + below + above)) if wide else (4.4, HEIGHT)
 
     def frame(self) -> Hashable:
@@ -93,10 +94,13 @@ class Grid(Panel):
         ax.spines[:].set_visible(False)
         ax.grid(False)
         ax.tick_params(pad=5, labelcolor=theme.FAINT)
+        cell = min(ax.get_position().size * ax.figure.bbox.size / self.shape) / ax.figure.dpi
         for axis, names in zip((ax.xaxis, ax.yaxis), self.layout.ticks, strict=True):
             numbers = all(isinstance(name, int) for name in names.values())
-            every = next(n for n in (1, 2, 5, 10, 20, 50, 100, 10**5) if len(names) <= 12 * n)
+            fewest = max(len(names) / 12, ROOM_FOR_A_TICK / cell)
+            every = next((n for n in (1, 2, 5, 10, 20, 50, 100) if n >= fewest), 10**5)
             ticks = {at: x for at, x in names.items() if not numbers or x % every == 0}
+            ticks = ticks or dict([*names.items()][:1])
             axis.set_ticks(
                 list(ticks), [signed(x, "d") if numbers else str(x) for x in ticks.values()]
             )
@@ -141,7 +145,7 @@ class Grid(Panel):
                 remarks.append(_colour_key("utility", values, overlay.relative))
         elif overlay.Q is not None and not has_Q_numbers and floor.any():
             remarks.append(_colour_key("Q", overlay.Q[floor][self.world.available[floor]], False))
-        above = (0, self.margins[3] - 0.34), "; ".join(remarks), 8
+        above = (0, self.margins[3] - 0.41), "; ".join(remarks), 8
         write(ax, *above, color=theme.FAINT, transform=inches_from(ax, 0.5, 1))
 
     def _pieces(self, path: list[int]) -> list[Ints]:

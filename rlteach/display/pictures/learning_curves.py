@@ -36,7 +36,8 @@ def estimate_curves(runs: SomeRuns, *states: State, **options: Any) -> Curves:
             curves[label], x[label] = r.estimates(state), r.checkpoints
             exact.add(round(r.exact(state), 9))
     labels: Any = {"xlabel": "trials", "ylabel": "estimated utility", "notes": _troubles(named)}
-    return Curves(curves, x, **labels | {"exact": exact} | options)
+    title = f"The estimate for {states[0]}" if len(states) == 1 else ""
+    return Curves(curves, x, **labels | {"exact": exact, "title": title} | options)
 
 
 def return_curves(runs: SomeRuns, block: int = 1, **options: Any) -> Curves:

@@ -26,6 +26,7 @@ def hill(car: MountainCar, parked: bool = True) -> Plot:
             ax.plot([-0.59, -0.45], [-0.79, -0.79], color=theme.BLUE, linewidth=13)
             ax.plot([-0.575, -0.465], [-0.92, -0.92], "o", color=theme.INK, markersize=9)
         ax.set(xlabel="position", xlim=(LEFT, 0.6), ylim=(-1.2, 1.6), yticks=[])
+        ax.set_xticks([-1, -0.5, 0, 0.5])
         ax.grid(False)
 
     return Plot(draw, title="The car starts at rest, and must reach the flag")
