@@ -1,5 +1,7 @@
 """Exact policy evaluation: the Bellman equations of a policy are linear, so solve them."""
 
+from typing import Any
+
 import numpy as np
 
 from rlteach.algorithms.backups import fill_action_values
@@ -43,7 +45,6 @@ def solve_linear(
 ) -> tuple[Floats, Bools]:
     """The utilities of a policy or a stack of them, and where the end is too remote to compute."""
     from scipy.sparse import csc_array
-    from scipy.sparse.linalg import spsolve
 
     r = np.einsum("...sa,sa->...s", policy, (model.probability * reward).sum(axis=2))
     sources, targets, chances = links(model, policy)
@@ -53,9 +54,18 @@ def solve_linear(
     I_minus_gamma_P = csc_array((entries, places), shape=(r.size, r.size))
     # With a reward of 1 on every step, the same equations give the expected length of an episode.
     rewards = np.column_stack([r.ravel(), np.ones(r.size)])
-    U, steps = np.reshape(spsolve(I_minus_gamma_P, rewards, "MMD_AT_PLUS_A"), (-1, 2)).T
+    U, steps = _solved(I_minus_gamma_P, rewards).T
     remote = ~(np.abs(steps) < LONGEST_EPISODE) & (gamma == 1)
     return U.reshape(r.shape), remote.reshape(r.shape)
+
+
+def _solved(matrix: Any, right_sides: Floats) -> Floats:
+    from scipy.sparse.linalg import splu
+
+    try:  # by default SuperLU pads sparse columns into dense blocks, which is far slower here
+        return np.asarray(splu(matrix, "MMD_AT_PLUS_A", relax=1, panel_size=4).solve(right_sides))
+    except RuntimeError:  # singular: some chance of ending was lost in rounding
+        return np.full(right_sides.shape, np.nan)
 
 
 def action_values(world: World, U: Floats) -> Floats:
