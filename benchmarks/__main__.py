@@ -6,7 +6,7 @@ from importlib import import_module
 from benchmarks.report import MISSED
 
 PARTS = [
-    *("training", "peers", "traces", "planning", "scaling"),
+    *("training", "peers", "traces", "planning", "scaling", "waits"),
     *("backgammon", "trace_decay", "strength", "networks"),
     *("run_all", "memory", "live_coding", "sliders"),
     *("marking", "site_export", "hub"),

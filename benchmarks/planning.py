@@ -18,8 +18,9 @@ def main() -> None:
         "100x100 maze": maps.maze(100),
         "100x100 scattered": maps.scattered(100, 100, seed=7, odds=(3000, 40, 1, 3, 1, 10)),
     }.items():
+        times = []
         for solver in (rl.solve, rl.value_iteration, rl.policy_iteration):
-            seconds = cpu_seconds(partial(read_and_solve, solver, cells), repeats=3)
-            report(
-                f"{solver.__name__}, {name}", seconds, "s", most=1 if solver is rl.solve else None
-            )
+            times.append(cpu_seconds(partial(read_and_solve, solver, cells), repeats=3))
+            most = 1 if solver is rl.solve else None
+            report(f"{solver.__name__}, {name}", times[-1], "s", most=most)
+        report("    against solve", times[-1] / times[0], "x", most=3)

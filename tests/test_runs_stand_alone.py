@@ -326,6 +326,34 @@ def test_the_quick_ways_to_record_a_plain_run_give_the_same_record(agent, monkey
     assert np.array_equal(quick._log.policies, slow._log.policies)
 
 
+class Halves(rl.QLearning):
+    """Its Q is worked out, and late in the run all of it changes at once."""
+
+    def start_estimates(self, world):
+        self.half = np.zeros((self.n_states, self.n_actions))
+
+    @property
+    def Q(self):
+        return 2 * self.half
+
+    def learn(self, s, a, r, s_next, ended):
+        self.half[s, a] += r
+        self.half -= self.times_chosen.sum() > 60
+
+
+@pytest.mark.parametrize("agent", [rl.TD("right"), rl.QLearning(), Halves()], ids=["U", "Q", "own"])
+def test_a_plain_run_recorded_by_its_changes_has_the_whole_record(agent, monkeypatch):
+    world = rl.GridWorld(["S . . +1", *[". . . +1"] * 11])
+    quick = rl.train(world, agent, 30, runs=2, compiled=False)
+    for table in vars(quick.agent).values():
+        if isinstance(table, np.ndarray) and table.flags.writeable:
+            table[...] = 0
+    monkeypatch.setattr("rlteach.engine.plain.SMALL_WORLD", np.inf)
+    whole = rl.train(world, agent, 30, runs=2, compiled=False)
+    assert np.array_equal(quick.history, whole.history) and quick.history[0, 5].any()
+    assert np.array_equal(quick._log.policies, whole._log.policies)
+
+
 def test_a_record_that_is_made_later_on_several_threads_is_the_same():
     grid = rl.open_grid(25)
     agent = rl.LinearTD(rl.solve(grid).policy, lam=0.9)

@@ -6,26 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from rlteach.algorithms.active import ActiveAgent
 from rlteach.algorithms.base import Agent
 from rlteach.algorithms.loop import run_episode
 from rlteach.compiler import compile_call
-from rlteach.engine.hooks import DECLARED_POLICY
+from rlteach.engine.changes import Changes, table_of
 from rlteach.engine.log import Log
 from rlteach.worlds.vectors import empty_steps
 from rlteach.worlds.world import World
 
-# With these methods, the estimates of a state depend only on its own row of one table.
-TABLES = {(Agent.utility, None): "U", (ActiveAgent.utility, ActiveAgent.action_values): "Q"}
 SMALL_WORLD = 30  # states, which take less time to record than to compare
 SLOW_RECORDING = 0.3  # seconds in all, beyond which the recording is compiled
-
-
-def table_of(agent: Agent) -> str | None:
-    """The name of the table from which the agent's estimates are read, if they are."""
-    hooks = [getattr(agent, name, None) for name in ("utility", "action_values")]
-    key: Any = tuple(getattr(hook, "__func__", hook) for hook in hooks)
-    return None if hasattr(agent, DECLARED_POLICY) else TABLES.get(key)
 
 
 class PlainRun:
@@ -34,7 +24,7 @@ class PlainRun:
     ) -> None:
         self.world, self.agent, self.log, self.run, self.limit = world, agent, log, run, limit
         self._table = table_of(agent) if world.n_states > SMALL_WORLD else None
-        self._as_recorded: Any = None
+        self.changes: Changes | None = None  # checkpoints that are not yet in the log
         self._may_compile = may_compile
         self._compiled: Any = None
 
@@ -55,33 +45,29 @@ class PlainRun:
         self.record()
 
     def record(self) -> None:
-        if not self.log.is_due(self.run):
+        log = self.log
+        if not log.is_due(self.run):
             return
-        if self._table:
-            self._record_changes(getattr(self.agent, self._table))
-        elif self._compiled:
-            self._compiled()
-        else:
-            began = time.perf_counter()
-            self.log.record_estimates(self.agent, self.run)
-            in_all = (time.perf_counter() - began) * len(self.log.done) * len(self.log.checkpoints)
-            if self._may_compile and self.world.n_states > SMALL_WORLD and in_all > SLOW_RECORDING:
-                call = Log.record_estimates, self.log, self.agent, self.run
-                self._compiled = compile_call(*call, scratch=[self.log])
+        is_last = log.done[self.run] == log.episodes
+        if self.changes and self._table and not is_last:
+            if self.changes.note(getattr(self.agent, self._table)):
+                return
+            self._table = None
+        self._record_in_full()
+        if self._table and not (self.changes or is_last):
+            if isinstance(getattr(self.agent, self._table), np.ndarray):
+                self.changes = Changes(log, self.run, self.agent, self._table)
+            else:
+                self._table = None
 
-    def _record_changes(self, table: Any) -> None:
-        """Copy the last checkpoint, and work out again only the states whose rows have changed."""
-        log, k, before = self.log, self.log.reached[self.run], self._as_recorded
-        if (
-            not (isinstance(table, np.ndarray) and before and before[0] == k - 1)
-            or before[1].shape != table.shape
-        ):
-            log.record_estimates(self.agent, self.run)
-        else:
-            utilities, policy = log.rows(self.run, k)
-            utilities[:], policy[:] = log.rows(self.run, k - 1)
-            for s in set(((table != before[1]).ravel().nonzero()[0] // table[0].size).tolist()):
-                utilities[s], policy[s] = self.agent.utility(s), False
-                log.note_policy(self.agent, s, policy[s])
-            log.reached[self.run] += 1
-        self._as_recorded = (k, table.copy()) if isinstance(table, np.ndarray) else None
+    def _record_in_full(self) -> None:
+        if self._compiled:
+            self._compiled()
+            return
+        began = time.perf_counter()
+        self.log.record_estimates(self.agent, self.run)
+        in_all = (time.perf_counter() - began) * len(self.log.done) * len(self.log.checkpoints)
+        is_slow = self.world.n_states > SMALL_WORLD and in_all > SLOW_RECORDING and not self._table
+        if self._may_compile and is_slow:
+            call = Log.record_estimates, self.log, self.agent, self.run
+            self._compiled = compile_call(*call, scratch=[self.log])

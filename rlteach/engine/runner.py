@@ -25,10 +25,11 @@ from rlteach.compiler import (
     packer_for,
     was_built_earlier,
 )
+from rlteach.engine.changes import table_of
 from rlteach.engine.copies import Copies
 from rlteach.engine.hooks import DECLARED_POLICY, are_ours
 from rlteach.engine.log import Log, run_episodes
-from rlteach.engine.plain import PlainRun, table_of
+from rlteach.engine.plain import PlainRun
 from rlteach.engine.threads import drain, on_threads
 from rlteach.worlds.trials import Steps
 from rlteach.worlds.vectors import empty_steps
@@ -67,6 +68,7 @@ class Runner:
         self.pairs: list[Any] = [None] * len(log.done)  # each run's agent and world
         self.program: Program | None = None
         self.lanes: list[Lane] = []
+        self.plain_runs: list[PlainRun] = []
         self.stuck: set[int] = set()  # the runs that only Python can finish
         self._skips_middle = False
         self._may_wait = may_wait and are_ours(
@@ -106,6 +108,7 @@ class Runner:
                 if plain is None:
                     self.copies.seed_global_generators(agent, run, 1)
                     plain = PlainRun(world, agent, log, run, self.limit, self.compiled is not False)
+                    self.plain_runs.append(plain)
                 plain.episode()
                 tick()
         if self._undecided and self.compiled and log.episodes:
@@ -214,6 +217,10 @@ class Runner:
 
     def record_the_rest(self, tick: Tick) -> None:
         """Repeat the calls that skipped their checkpoints, from the state in which each began."""
+        for plain in self.plain_runs:
+            if plain.changes:
+                plain.changes.write()
+                tick()
 
         def work(lane: Lane, tick: Tick) -> None:
             while lane.unrecorded:

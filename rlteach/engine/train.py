@@ -12,7 +12,7 @@ from rlteach.engine.runner import Runner
 from rlteach.engine.runs import Runs
 from rlteach.engine.threads import usable_cores
 from rlteach.engine.troubles import warn_of_troubles
-from rlteach.exact.routes import reachable, require_ending
+from rlteach.exact.routes import reachable, require_ending, ways_out
 from rlteach.progress_bars import bar, progress
 from rlteach.validation import fits_in_memory, whole
 from rlteach.worlds.world import World
@@ -101,7 +101,8 @@ def _require_estimates(world: World, agent: Agent) -> None:
 
 def require_an_end(world: World, policy: np.ndarray) -> None:
     """A world with a step limit of its own expects to cut episodes off."""
-    if world.has_table and world.gamma == 1 and not (world.max_steps or world.time_limit):
+    must_end = world.has_table and world.gamma == 1 and not (world.max_steps or world.time_limit)
+    if must_end and (ways_out(world, policy > 0) < 0).any():
         require_ending(world, policy, reachable(world, policy))
 
 

@@ -185,9 +185,11 @@ class World(Pictured):
 
     def index(self, state: State) -> int:
         """The number by which agents know a state."""
-        if not isinstance(state, Hashable) or state not in self._index:
-            raise ValueError(f"{state!r} is not a state of this world. {self._describe_states()}")
-        return self._index[state]
+        try:
+            return self._index[state]
+        except (KeyError, TypeError):
+            message = f"{state!r} is not a state of this world. {self._describe_states()}"
+            raise ValueError(message) from None
 
     def action_index(self, action: Any) -> int:
         """The number by which agents know an action. Letter case does not matter."""

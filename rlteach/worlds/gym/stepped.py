@@ -50,8 +50,10 @@ class SteppedWorld(Stepping):
         self.make = make
 
     def _observed(self, observation: Any) -> int:
-        parts = np.asarray(observation).tolist()
-        return self.index(tuple(parts) if isinstance(parts, list) else parts)
+        if isinstance(observation, np.ndarray | list):
+            parts = np.asarray(observation).tolist()
+            observation = tuple(parts) if isinstance(parts, list) else parts
+        return self.index(observation)
 
 
 class BoxWorld(Stepping, VectorWorld):
