@@ -8,7 +8,7 @@ from benchmarks.report import MISSED
 PARTS = [
     *("training", "peers", "traces", "planning", "scaling", "waits"),
     *("backgammon", "trace_decay", "strength", "networks"),
-    *("run_all", "memory", "live_coding", "sliders"),
+    *("run_all", "memory", "live_coding", "sliders", "clicks"),
     *("marking", "site_export", "hub"),
 ]
 

@@ -24,13 +24,14 @@ SETTINGS = {
 }
 PANEL = "window.jupyterapp.shell.currentWidget"
 PICTURE = ".rlteach-screen svg"
-# Resolves, with the time taken, once a key press has put a new picture in the cell and laid it out.
+# Resolves, with the time taken, once a key or a click has put a new picture in the cell.
 AWAIT_PICTURE = """cell => {
     const latest = () => [...cell.querySelectorAll('.rlteach-screen svg')].pop()
         ?? [...cell.querySelectorAll('.jp-OutputArea img')].pop();
     const old = latest();
     let pressed;
-    addEventListener('keydown', event => pressed = event.timeStamp, {once: true, capture: true});
+    for (const type of ['keydown', 'click'])
+        addEventListener(type, event => pressed ??= event.timeStamp, {once: true, capture: true});
     window.redrawn = new Promise((resolve, reject) => {
         setTimeout(() => reject(new Error('the picture did not change')), 30000);
         new MutationObserver(async (_, observer) => {

@@ -325,6 +325,18 @@ def test_a_prediction_uncovers_a_picture_that_takes_clicks_and_keys(run):
     expect(covered).to_have_count(0)
 
 
+WATCH = """from rlteach import backgammon as bg, progress_bars
+progress_bars.QUIET_SECONDS = 0
+bg.watch(bg.Training(test_games=20), 20, ask=rl.Predict("Soon?", "Yes", "No"))"""
+
+
+def test_training_is_watched_in_one_picture_behind_its_question(run):
+    page, _ = run(WATCH)
+    expect(page.locator(PICTURE)).to_contain_text("After 20 games")
+    expect(page.locator("rl-predict[covering]")).to_have_count(1)
+    expect(page.locator(".jp-OutputArea img:visible")).to_have_count(0)
+
+
 SHUT_OUT = """from rlteach import backgammon as bg
 game = bg.play(seed=0)
 closed = bg.Board({"bar": 1, 2: 2}, {13: 3} | dict.fromkeys(range(1, 7), 2))

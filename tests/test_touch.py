@@ -108,3 +108,8 @@ def test_our_answer_stands_in_only_for_a_blank():
     name, ours = rl.yours_or_ours("double-q", Blank)
     assert name == "our Double Q" and hasattr(rl.start(rl.cliff(), ours()), "halves")
     assert rl.yours_or_ours("Double Q", Wrong) == ("your Double Q", Wrong)
+
+
+def test_a_tick_box_starts_at_its_parameter_s_default():
+    lab = rl.lab(a=True, b=True)(lambda a, b=False: rl.Text(f"{a} {b}"))
+    assert lab.picture.description == "True False."

@@ -144,7 +144,8 @@ def mark(homework: Path, folder: Path, sheet: Path, jobs: int, seconds: float, g
     if not notebooks:
         raise ValueError(f"There are no notebooks in {folder}. Unpack any zip files first.")
     feedback.mkdir(parents=True, exist_ok=True)  # better to fail now than after the marking
-    print(f"Running the code in {len(notebooks)} notebooks, with your permissions.", flush=True)
+    many = f"{len(notebooks)} notebook{'s' * (len(notebooks) > 1)}"
+    print(f"Running the code in {many}, with your permissions.", flush=True)
     marker, scripts, pool = Marker(homework, seconds, gb), [], ThreadPoolExecutor(jobs)
     try:
         for script in pool.map(marker.mark, notebooks.values(), notebooks):

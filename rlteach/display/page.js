@@ -51,10 +51,12 @@ function showTips(model, content, tip) {
     if (moved) ask();
   });
   model.on("change:showings", ask);
-  content.onpointermove = content.onpointerdown = (event) => {
+  content.onpointermove = (event) => {
     pointer = event;
     ask();
   };
+  // A finger cannot hover. A mouse has its tip already, and its click should not wait behind one.
+  content.onpointerdown = (event) => event.pointerType !== "mouse" && content.onpointermove(event);
   content.onpointerleave = () => {
     pointer = null;
     tip.textContent = "";

@@ -35,7 +35,9 @@ def watch(training: Training, games: int = 15_000, ask: Predict | None = None) -
     if not isinstance(training, Training):
         raise TypeError("watch takes a bg.Training(), or a bg.Training(network=...).")
     network, canvas = training.network, Canvas()
-    end, live = network.games + whole("games", games), Live(question=ask.html if ask else "")
+    end = network.games + whole("games", games)
+    training.run(0)  # its progress bar must not come between the picture and the saved copy
+    live = Live(question=ask.html if ask else "")
 
     def show(title: str, in_a_hurry: bool = False) -> int:
         curves = strength_curves(training, xlim=(0, 1.02 * end), title=title)
@@ -83,9 +85,7 @@ class _Hand(Control):
         actions = {x: partial(self._go_on, x) for x in ("confirm", "pass", "roll")}
         others = {"take back": duel.undo, "new game": self._ask, "yes, give up": self._give_up}
         self.buttons = {
-            name: small_button(
-                name, partial(self._do, action), button_style="primary" * (name in actions)
-            )
+            name: small_button(name, partial(self._do, action))
             for name, action in (actions | others | {"no, play on": lambda: None}).items()
         }
         row = widgets.Box([*self.buttons.values()], layout={"flex_flow": "row wrap"})
@@ -134,7 +134,9 @@ class _Hand(Control):
 
     def _offer(self) -> None:
         for name in ("confirm", "pass", "roll"):
-            self.buttons[name].disabled = name != self.duel.next_action
+            is_next = name == self.duel.next_action
+            self.buttons[name].disabled = not is_next
+            self.buttons[name].button_style = "primary" * is_next
         self.buttons["take back"].disabled = not self.duel.steps
         for name in ("yes, give up", "no, play on"):
             self.buttons[name].layout.visibility = "visible" if self.is_asking else "hidden"

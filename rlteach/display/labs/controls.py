@@ -177,7 +177,9 @@ def make_control(name: str, spec: Any, start: Any) -> Control:
         case Paint():
             return _painter(make_control(name, spec.text, start), spec.brushes)
         case bool():
-            return Control(widgets.Checkbox(spec, **look), [False, True])
+            return Control(
+                widgets.Checkbox(spec if start is EMPTY else bool(start), **look), [False, True]
+            )
         case str():
             text = inspect.cleandoc(spec)
             box = widgets.Textarea(text, rows=text.count("\n") + 2, **look)
