@@ -408,3 +408,17 @@ def test_a_slider_that_nobody_has_moved_offers_no_reset(run):
         nudge(lab, key)
         expect(lab.locator(PICTURE)).to_contain_text(x)
         expect(lab.get_by_text("reset")).to_be_visible(visible=is_offered)
+
+
+def test_a_die_can_be_taken_back_and_a_new_game_asks_first(run):
+    page, _ = run(GAME)
+    picture = page.locator(PICTURE)
+    picture.locator("#movable").last.click(force=True)
+    picture.locator("#target").last.dblclick(force=True)
+    expect(picture).to_contain_text(re.compile(r"so far: \d+/\d+\s*$"))
+    page.get_by_role("button", name="new game").click()
+    page.get_by_role("button", name="no, play on").click()
+    expect(page.get_by_role("button", name="yes, give up")).to_be_hidden()
+    expect(picture).to_contain_text("so far")
+    page.get_by_role("application").press("t")
+    expect(picture).not_to_contain_text("so far")

@@ -24,6 +24,7 @@ def test_it_is_saved_executed_with_pictures_and_no_widgets(path):
     assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
     kinds = [kind for output in outputs for kind in output.get("data", {})]
     assert kinds.count("image/png") >= 3 and not [kind for kind in kinds if "widget" in kind]
+    assert not [o for cell in cells(path, "claims") for o in cell.outputs if o.get("data", True)]
     for lab in cells(path, "lab"):
         assert lab.outputs[-1].metadata["image/png"]["alt"] and "image/png" in lab.outputs[-1].data
 
@@ -85,7 +86,7 @@ def move(lab, control, value):
         assert "map" in lab.controls and isinstance(lab.report.error, ValueError), (
             lab.report.trouble
         )
-    assert not re.search(r"\bnan\b|\b1 (trial|time|second|game)s|\de\+\d", repr(lab.picture))
+    assert not re.search(r"\bnan\b| 1 (trial|time|second|game)s|\de\+\d", repr(lab.picture))
     return lab.picture.svg
 
 
