@@ -10,6 +10,7 @@ import pytest
 
 import rlteach as rl
 from rlteach.course import pages
+from rlteach.display.labs.controls import BRUSHES, painted
 from rlteach.display.pictures import labels
 
 
@@ -113,3 +114,12 @@ def test_our_answer_stands_in_only_for_a_blank():
 def test_a_tick_box_starts_at_its_parameter_s_default():
     lab = rl.lab(a=True, b=True)(lambda a, b=False: rl.Text(f"{a} {b}"))
     assert lab.picture.description == "True False."
+
+
+@pytest.mark.parametrize(
+    "text", ["FFG\nSFH", "..+1\r\ns.-1", ".\t.\t+1\nS\t.\t−1", "| . | . | 1 |\n| S | . | 2 |"]
+)
+def test_painting_changes_one_cell_however_the_map_was_typed(text):
+    before, after = rl.GridWorld(text), rl.GridWorld(painted(text, (2, 1), "S", BRUSHES.values()))
+    assert after.exits == before.exits and after.states == before.states
+    assert [after.states[s] for s in after.starts] == [(2, 1)]

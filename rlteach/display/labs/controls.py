@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -12,6 +12,7 @@ import ipywidgets as widgets
 from rlteach.worlds.map_text import split_cells
 
 BRUSHES = {"wall": "#", "floor": ".", "+1": "+1", "−1": "-1", "cliff": "C", "start": "S"}
+LAKE = {"F": ".", "H": "+0", "G": "+1"}
 EMPTY = inspect.Parameter.empty
 # A setting has the same name in every lab.
 LABELS = {
@@ -248,17 +249,20 @@ def _painter(box: Control, brushes: Mapping[str, str]) -> Control:
     brush = widgets.ToggleButtons(options=list(brushes), style={"button_width": widths(62)})
 
     def paint(cell: tuple[int, int]) -> None:
-        box.widget.value = painted(box.widget.value, cell, brushes[brush.value])
+        box.widget.value = painted(box.widget.value, cell, brushes[brush.value], brushes.values())
 
     box.view = widgets.HBox([box.widget, widgets.VBox([brush, _hint()])])
     box.on_click = paint
     return box
 
 
-def painted(text: str, cell: tuple[int, int], symbol: str) -> str:
+def painted(text: str, cell: tuple[int, int], symbol: str, known: Collection[str]) -> str:
     """The map with one cell changed. Painting a start moves it."""
-    rows, (x, y) = split_cells(text, BRUSHES.values(), ["."]), cell
-    rows = [["." if old == symbol == "S" else old for old in row] for row in rows]
+    rows, (x, y) = split_cells(text, known, ["."]), cell
+    # FrozenLake's letters, and spaces for floor, are read only in a map that has no other symbols.
+    is_lake = {old.upper() for row in rows for old in row} <= {"S", *LAKE.keys() - known}
+    plain = {" ": ".", "S": "." if symbol == "S" else "S"} | (LAKE if is_lake else {})
+    rows = [[plain.get(old.upper(), old) for old in row] for row in rows]
     if y <= len(rows) and x <= len(rows[0]):  # the picture may be of an earlier map
         rows[-y][x - 1] = symbol
     width = max(len(old) for row in rows for old in row)

@@ -94,7 +94,7 @@ class Grid(Panel):
         ax.spines[:].set_visible(False)
         ax.grid(False)
         ax.tick_params(pad=5, labelcolor=theme.FAINT)
-        cell = min(ax.get_position().size * ax.figure.bbox.size / self.shape) / ax.figure.dpi
+        cell = min(ax.bbox.width / width, ax.bbox.height / height) / ax.figure.dpi
         for axis, names in zip((ax.xaxis, ax.yaxis), self.layout.ticks, strict=True):
             numbers = all(isinstance(name, int) for name in names.values())
             fewest = max(len(names) / 12, ROOM_FOR_A_TICK / cell)
