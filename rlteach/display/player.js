@@ -1,9 +1,16 @@
 // <rl-player> plays episodes over the picture inside it. Python has worked out every step.
 // A track's frames are [across, down, caption], with places as shares of the picture.
+// A cart's frames go on to give the place of its pole's tip.
 
 const CONTROLS = `<canvas></canvas><p><button>Play</button>
 <input type="range" step="any" value="0" aria-label="time"><select aria-label="speed">
 <option value="0.25">¼×<option value="1" selected>1×<option value="4">4×</select></p><output></output>`;
+
+function drawCart(pen, [x, y], tip, half) {
+  Object.assign(pen, { strokeStyle: "#de8f05", lineWidth: 0.3 * half, fillStyle: "#0173b2" });
+  pen.stroke(new Path2D(`M ${x} ${y} L ${tip}`));
+  pen.fillRect(x - half, y - 0.05 * half, 2 * half, 0.85 * half);
+}
 
 class Player extends HTMLElement {
   connectedCallback() {
@@ -74,9 +81,13 @@ class Player extends HTMLElement {
       for (const t of trace ? new Map(visits).values() : []) {
         disc(frames[t][0], frames[t][1], "#e69f00", trace ** (time - t), 1.3);
       }
-      const [x, y] = [0, 1].map((i) => here[i] + (next[i] - here[i]) * (time % 1));
-      disc(x, y, "white", 1, 1.15);
-      disc(x, y, "#6a3d9a", 1, 1);
+      const [x, y, ...tip] = [0, 1, 3, 4].map((i) => here[i] + (next[i] - here[i]) * (time % 1));
+      if (here.length > 3) {
+        drawCart(pen, [x * width, y * height], [tip[0] * width, tip[1] * height], radius * width);
+      } else {
+        disc(x, y, "white", 1, 1.15);
+        disc(x, y, "#6a3d9a", 1, 1);
+      }
       return name ? `${name}: ${here[2]}` : here[2];
     });
     this.slider.value = this.time;

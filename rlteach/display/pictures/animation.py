@@ -10,6 +10,7 @@ from rlteach.algorithms.base import Agent, PassiveAgent
 from rlteach.algorithms.loop import run_episode
 from rlteach.display.pictures import theme
 from rlteach.display.pictures.canvas import Panel, Picture, shares
+from rlteach.display.pictures.cart_pole import Balancing
 from rlteach.display.pictures.defaults import show
 from rlteach.display.pictures.graph import Graph
 from rlteach.display.pictures.grid import Grid
@@ -20,6 +21,7 @@ from rlteach.validation import number, whole
 from rlteach.worlds.grid import MOVES, GridWorld
 from rlteach.worlds.mountain_car import MountainCar
 from rlteach.worlds.trials import Steps
+from rlteach.worlds.vectors import VectorWorld
 from rlteach.worlds.world import World
 
 Frame = tuple[Any, str]  # a place, and a caption
@@ -40,6 +42,8 @@ def animate(
     limit = world.step_limit(whole("max_steps", max_steps, 1, 5000))
     is_named = isinstance(agent, dict) and not any(key in world.states for key in agent)
     named: Mapping[str, Any] = agent if is_named else {"": agent}
+    if isinstance(world, VectorWorld):
+        return show(*(Balancing(world, x, str(name), seed, limit) for name, x in named.items()))
     return show(*(Episode(world, x, str(name), seed, limit, trace) for name, x in named.items()))
 
 
