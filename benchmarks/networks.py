@@ -87,9 +87,11 @@ def pole() -> None:
 
 
 def acrobot() -> None:
-    runs = rl.train(rl.from_gymnasium("Acrobot-v1", gamma=0.99), rl.DQN(), 100, runs=3)
+    """An untrained agent is nearly always cut off at 500 steps."""
+    agent = rl.DQN(alpha=0.01, target_every=500)
+    runs = rl.train(rl.from_gymnasium("Acrobot-v1", gamma=0.99), agent, 200, runs=3)
     steps = np.median(runs.steps[:, -20:].mean(axis=1))
-    report("Acrobot, last 20 of 100 episodes: median of 3 runs", steps, "steps", most=200)
+    report("Acrobot, last 20 of 200 episodes: median of 3 runs", steps, "steps", most=200)
 
 
 def main() -> None:

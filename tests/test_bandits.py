@@ -55,6 +55,9 @@ def test_the_fit_recovers_a_learner_in_any_unit_of_reward():
         ("Choice ; Reward;\r\nLeft;1,5;\r\né ;−2;\r\n;;\r\n", "utf-8-sig"),
         ("sep=;\r\nchoice;reward\r\nleft;1,5\r\né;-2", "cp1252"),
         ("id\tchoice\treward\rx\tLEFT\t1.5\rx\té\t-2\r", "utf-16"),
+        ("Pilot, day 1\n\nchoice;reward\nｌｅｆｔ;１.５\ne\u0301;-2", "utf-8"),
+        ('choice, reward\n "left", 1.500\n é, -2', "utf-8"),
+        ("choice;reward\nleft;1,500\né;-2,0", "utf-8"),
         ('"choice","reward"\n"left","1,5"\n\n"é","-2"', "utf-8"),
     ],
 )
@@ -67,7 +70,9 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("", "headings"),
+        ("", "headed 'choice'"),
+        ("choice,reward\n", "no trial"),
+        ("choice;reward\na;1,5\nb;1.200", "Line 3.*thousands"),
         ("key,reward\na,1", "headed 'choice'"),
         ("choice,reward\na,1\nb,", "Line 3"),
         ("choice,reward\na,1,5", "more cells"),

@@ -64,7 +64,8 @@ class ChoiceFit:
     def __repr__(self) -> str:
         doubt = "; no better than guessing" * (self.bic >= -2 * self.guessing)
         found = f"α = {self.alpha:.2f}, temperature = {self.temperature:.3g}"
-        return f"<Fit to {len(self.choices):,} choices: {found}{doubt}>"
+        data = f"{len(self.choices):,} choices among {len(self.first_Q)} arms"
+        return f"<Fit to {data}: {found}{doubt}>"
 
 
 def _fill(

@@ -1,18 +1,22 @@
 """Read an experiment's trials from a CSV file, as spreadsheets save them."""
 
-import codecs
 import csv
 import io
 import math
 import re
+import unicodedata
 import warnings
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
+from bs4.dammit import UnicodeDammit
 
 LARGEST_FILE = 50_000_000  # bytes
+GROUPED = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 MISSED = {"", "na", "n/a", "#n/a", "nan", "none", "null"}
+
+Row = tuple[int, list[str]]  # its line in the file, and its cells
 
 
 def read_choices(
@@ -23,37 +27,24 @@ def read_choices(
     Other columns, such as a participant's name, are kept as text. Headings and choices are put in
     lower case. Trials with no choice are left out, with a warning.
     """
-    path = Path(path).expanduser()
-    text = re.sub(r"\Asep=.[\r\n]+", "\n", _text(path))  # Excel's note of its separator
-    first = next((line for line in text.splitlines() if line.strip(" ,;\t")), "")
-    reader = csv.reader(io.StringIO(text, ""), delimiter=max(",;\t", key=first.count))
-    try:
-        rows = [
-            (reader.line_num, [x.strip() for x in row]) for row in reader if "".join(row).strip()
-        ]
-    except csv.Error as error:
-        raise ValueError(f"{path.name} is not a CSV file: {error}.") from None
-    if len(rows) < 2:
-        raise ValueError(f"{path.name} needs a row of headings, and then a row for each trial.")
-    headings = [_plain(x) for x in rows.pop(0)[1]]
-    for wanted in (choice, reward):
-        if headings.count(_plain(wanted)) != 1:
-            raise ValueError(
-                f"{path.name} needs one column headed {wanted!r}, and its headings are {headings}. "
-                'Name yours, as in read_choices(path, choice="key", reward="points").'
-            )
+    path, choice, reward = Path(path).expanduser(), _plain(choice), _plain(reward)
+    if choice == reward:
+        raise ValueError("The choice and the reward must be in different columns.")
+    headings, rows = _table(path, choice, reward)
+    written = [_plain(x) for _, row in rows for x in row[headings.index(reward) :][:1]]
+    grouping = "." if any("," in x and not GROUPED.fullmatch(x) for x in written) else ","
     trials = []
     for line, row in rows:
         where = f"Line {line} of {path.name}"
         if any(row[len(headings) :]):
             raise ValueError(f"{where} has more cells than there are headings.")
         cells = dict(zip(headings, row + [""] * len(headings), strict=False))
-        chosen, paid = _plain(cells.pop(_plain(choice))), cells.pop(_plain(reward), "")
+        chosen, paid = _plain(cells.pop(choice)), cells.pop(reward)
         if chosen not in MISSED:
             chosen = re.sub(r"(?<=\d)[.,]0+$", "", chosen)
-            trials.append(cells | {"choice": chosen, "reward": _reward(paid, where)})
+            trials.append(cells | {"choice": chosen, "reward": _reward(paid, grouping, where)})
     if not trials:
-        raise ValueError(f"The column {choice!r} of {path.name} is empty.")
+        raise ValueError(f"{path.name} has headings, but no trial with a choice.")
     if missed := len(rows) - len(trials):
         warnings.warn(
             f"{missed} of {len(rows)} trials had no choice, and are left out.", stacklevel=2
@@ -61,30 +52,43 @@ def read_choices(
     return pd.DataFrame(trials).drop(columns="", errors="ignore")
 
 
-def _text(path: Path) -> str:
+def _table(path: Path, *wanted: str) -> tuple[list[str], list[Row]]:
+    """The first row that has the wanted headings, and those below it. Above may be a title."""
     if path.stat().st_size > LARGEST_FILE:
         raise ValueError(f"{path.name} is larger than the limit of {LARGEST_FILE // 10**6} MB.")
-    data = path.read_bytes()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    if b"\0" in data:
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if "\0" in text:
         raise ValueError(f"{path.name} is not text. In the spreadsheet, choose Save As, and CSV.")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")  # Excel's plain "CSV" on Windows
+    for separator in ",;\t":
+        reader = csv.reader(io.StringIO(text, ""), delimiter=separator, skipinitialspace=True)
+        rows = ((reader.line_num, [x.strip() for x in row]) for row in reader)
+        try:
+            for _, row in rows:
+                headings = [_plain(x) for x in row]
+                if all(headings.count(name) == 1 for name in wanted):
+                    return headings, [(line, cells) for line, cells in rows if any(cells)]
+        except csv.Error as error:
+            raise ValueError(f"{path.name} is not a CSV file: {error}.") from None
+    raise ValueError(
+        f"{path.name} needs one column headed {wanted[0]!r} and one headed {wanted[1]!r}, and it "
+        f'begins {text[:80]!r}. Name yours, as in choice="key", reward="points".'
+    )
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _reward(text: str, where: str) -> float:
-    if re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", text):
-        raise ValueError(f"{where} has the reward {text!r}. Is that comma a decimal point?")
-    digits = {"true": "1", "false": "0"}.get(text.casefold(), text)
+def _reward(text: str, grouping: str, where: str) -> float:
+    """`grouping` is the mark that may set off thousands in this file."""
+    digits = _plain(text).replace("−", "-")
+    if grouping in digits and GROUPED.fullmatch(digits):
+        raise ValueError(
+            f"{where} has the reward {text!r}. Is that a decimal point, or does it mark "
+            "thousands? Save the rewards with two or four decimal places."
+        )
     try:
-        value = float(digits.replace("−", "-").replace(",", "."))
+        value = float({"true": "1", "false": "0"}.get(digits, digits).replace(",", "."))
     except ValueError:
         value = math.nan
     if not math.isfinite(value):

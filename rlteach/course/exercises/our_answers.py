@@ -61,10 +61,15 @@ class DynaQ(rl.QLearning):
             super().learn(*self.model.sample(self.rng))
 
 
+def guesses(values: Floats, counts: Ints, luck: Floats) -> Any:
+    return counts * values / (counts + 1) + luck / np.sqrt(counts + 1)
+
+
 ANSWERS: dict[str, tuple[str, Any]] = {
     "your own agent": ("agent", RootTD),
     "curious rule": ("rule", curious),
     "expected sarsa": ("Expected SARSA", ExpectedSarsa),
     "double q": ("Double Q", DoubleQ),
     "dyna q": ("Dyna-Q", DynaQ),
+    "thompson": ("Thompson", guesses),
 }
