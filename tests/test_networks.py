@@ -1,5 +1,7 @@
 """States that are vectors, and the agents that learn from them."""
 
+import json
+
 import gymnasium
 import numpy as np
 import pytest
@@ -94,3 +96,13 @@ def test_a_table_is_refused_with_advice(make):
 def test_a_network_needs_vectors():
     with pytest.raises(ValueError, match="needs states that are vectors"):
         rl.train(rl.cliff(), rl.DQN())
+
+
+def test_the_animation_follows_the_physics():
+    picture = rl.animate(POLE, {"left": lambda s: "left", "new": rl.DQN()}, seed=4)
+    frames = np.array([[*x[:2], *x[3:]] for x in json.loads(picture.tracks)[0]["frames"]])
+    across, lean = frames[:, 0], frames[:, 2] - frames[:, 0]
+    assert across[-1] < across[0] and lean[-1] == lean.max() > 0  # the pole falls to the right
+    assert f"it fell at step {len(frames) - 1}" in picture.description and picture.png
+    with pytest.raises(ValueError, match="only rl.cart_pole"):
+        rl.animate(rl.from_gymnasium("Acrobot-v1"), rl.DQN())

@@ -46,7 +46,7 @@ class Cart(Panel):
         height = 2 * REACH * ax.bbox.height / ax.bbox.width  # so that angles are true
         ax.set(xlim=(-REACH, REACH), ylim=(-0.9, height - 0.9), yticks=[], xlabel="position")
         ax.grid(False)
-        ax.spines["left"].set_visible(False)
+        ax.spines[:].set_visible(False)
         ax.plot([-EDGE, EDGE], [-0.3, -0.3], "|-", color=theme.FAINT, markersize=14, mew=2)
 
     def draw_data(self, ax: Axes) -> None:
