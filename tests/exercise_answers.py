@@ -234,7 +234,7 @@ MISTAKES = {
     "two-choices": [(0.168, "second choice alone"), (0.416, "staying"), (0.155, "temperature")],
     "thompson": [(lambda Q, n, z: (n * Q + z) / (n + 1), "variance")],
     "keep-up": [
-        ({"alpha": 0.1, "epsilon": 0.1}, "How old"),
+        ({"alpha": 0.1, "epsilon": 0.05}, "How old"),
         ({"alpha": 0.7, "epsilon": 0.3}, "dear"),
     ],
     "one-nudge": [(0.6, "baseline"), (-1.6, "1 − π")],

@@ -19,7 +19,7 @@ from PIL import Image
 import rlteach as rl
 from tests.course import ROOT, run_cell
 
-NAMES = "worlds agents features gymnasium backgammon brain teaching"
+NAMES = "worlds agents features further gymnasium backgammon brain teaching"
 PAGES = [ROOT / "README.md", *(ROOT / f"docs/{name}.md" for name in NAMES.split())]
 EXAMPLE = re.compile(
     r"```(python|sh)\n((?s:.*?))```\n"

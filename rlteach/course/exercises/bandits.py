@@ -30,11 +30,10 @@ def _(answer: Any) -> str:
 @exercise("thompson")
 def _(answer: Any) -> str:
     def inputs(draw: Draw) -> dict[str, Any]:
-        # Many arms with close values, so that every term of the formula decides some cases.
         arms = draw.whole(3, 8)
         return {
             "values": draw.rng.uniform(-1, 2, arms).round(2) * draw.scale,
-            "counts": draw.rng.choice([0, 1, 2, 3, 8], arms),
+            "counts": draw.rng.choice([0, 1, 2, 3, 8, 40, 300], arms),
             "luck": draw.rng.normal(0, 1, arms).round(2) * draw.scale,
         }
 
@@ -60,8 +59,8 @@ def _(answer: Any) -> str:
     agent = rl.QLearning(answer["alpha"], rl.EpsilonGreedy(answer["epsilon"]))
     regret = rl.train(rl.bandit(drift=0.1), agent, 1000, runs=300).regret[:, 500:].mean()
     advice = "How old is the news that its values hold?"
-    if isinstance(answer["epsilon"], float | int) and not 0.015 < answer["epsilon"] < 0.15:
+    if isinstance(answer["epsilon"], float | int) and not 0.015 < answer["epsilon"] < 0.08:
         advice = "A random pull is dear, but without any it cannot notice that an arm has improved."
     result = f"It loses {regret:.2f} a pull."
-    assert regret < 0.8, f"{result} {advice}"
+    assert regret < 0.55, f"{result} {advice}"
     return f"{result} In a changing world, neither learning nor exploring may ever stop."
