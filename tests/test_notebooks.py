@@ -113,16 +113,21 @@ def claims_about_three_agents(cliff, ExpectedSarsa, DoubleQ, DynaQ, **_):
     race_as_ours_do(cliff, answers, lambda method: method(0.5, rl.EpsilonGreedy(0.1)))
 
 
+def claims_about_thompson(sampling, guesses, **_):
+    assert np.allclose(sampling(guesses), sampling(rl.yours_or_ours("thompson")[1]))
+
+
 def claims_about_double_dqn(world, DoubleDQN, **_):
     runs = rl.train(world, DoubleDQN(), 150, compiled=True)
     assert runs.returns[0, -30:].mean() > 3 * runs.returns[0, :30].mean()
 
 
 CLAIMS_ABOUT_SOLUTIONS = {
-    "13": claims_about_double_dqn,
     "04": claims_about_td,
     "05": claims_about_curiosity,
     "06": claims_about_three_agents,
+    "12": claims_about_thompson,
+    "13": claims_about_double_dqn,
 }
 
 
