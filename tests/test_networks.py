@@ -104,5 +104,5 @@ def test_the_animation_follows_the_physics():
     across, lean = frames[:, 0], frames[:, 2] - frames[:, 0]
     assert across[-1] < across[0] and lean[-1] == lean.max() > 0  # the pole falls to the right
     assert f"it fell at step {len(frames) - 1}" in picture.description and picture.png
-    with pytest.raises(ValueError, match="only rl.cart_pole"):
+    with pytest.raises(ValueError, match="is drawn"):
         rl.animate(rl.from_gymnasium("Acrobot-v1"), rl.DQN())
