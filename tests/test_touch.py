@@ -99,6 +99,12 @@ def test_the_row_numbers_of_a_long_thin_grid_do_not_overprint():
     assert rows and (np.abs(np.diff([y for y, _ in rows])) >= rows[0][1]).all()
 
 
+def test_a_colour_key_fits_over_a_narrow_grid():
+    picture = rl.show(rl.solve(rl.open_grid(60)), rl.cliff(), rl.cliff())
+    ((key, size),) = [pair for pair in texts(picture) if "colour" in pair[0].text]
+    assert float(key.get("x")) / 72 >= labels.width(key.text, size) / 2
+
+
 def test_our_answer_stands_in_only_for_a_blank():
     class Blank(rl.QLearning): ...
 
