@@ -1,3 +1,4 @@
+# mypy: no-warn-return-any
 """A neural network with one hidden layer, and the usual way to step along its gradient."""
 
 import math
@@ -37,7 +38,7 @@ class Network:
 
     def hidden(self, x: Floats) -> Floats:
         W = self.w[: self.n + 1]
-        return np.maximum(x @ W, 0.0)  # type: ignore[no-any-return]
+        return np.maximum(x @ W, 0.0)
 
     def __call__(self, s: Floats) -> Floats:
         V = self.w[self.n + 1 :]

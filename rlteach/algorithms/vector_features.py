@@ -19,6 +19,8 @@ BYTES_PER_WEIGHT = 41  # with its count and its trace
 class VectorFeatures(FeatureTable):
     """Features from a function of the vector, which is called at every step."""
 
+    given: Any
+
     def __init__(self, world: VectorWorld, given: Any) -> None:
         self.world, self.given = world, given
         self.centre, self.spread = world.centre, world.spread

@@ -27,7 +27,7 @@ class Stepping(SimulatedWorld):
     def env(self) -> Any:
         return self.make()
 
-    def begin(self, rng: np.random.Generator) -> int:
+    def begin(self, rng: np.random.Generator) -> Any:
         # Gymnasium asks to be seeded once, and then left to its own generator.
         seed = None if rng is self._seeded_from else int(rng.integers(2**63))
         self._seeded_from, self.truncated = rng, False
