@@ -1,6 +1,7 @@
 """The bandit, UCB, and fitting a learner to choices."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import rlteach as rl
@@ -70,7 +71,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("", "headed 'choice'"),
+        ("", "is empty"),
         ("choice,reward\n", "no trial"),
         ("choice;reward\na;1,5\nb;1.200", "Line 3.*thousands"),
         ("key,reward\na,1", "headed 'choice'"),
@@ -90,3 +91,10 @@ def test_missed_trials_are_left_out_with_a_warning(tmp_path):
     (path := tmp_path / "data.csv").write_text("choice,reward\n1,1\nNA,0\n1.0,0")
     with pytest.warns(UserWarning, match="1 of 3"):
         assert list(rl.read_choices(path).choice) == ["1", "1"]
+
+
+def test_a_frame_of_ones_own_may_have_bools_and_gaps():
+    won = np.array([True, False, False, True])
+    assert repr(rl.fit_choices("aabb", won)) == repr(rl.fit_choices("aabb", [1, 0, 0, 1]))
+    with pytest.raises(ValueError, match="missing"):
+        rl.fit_choices(pd.Series(["a", None, "b", "b"], dtype="string"), won)

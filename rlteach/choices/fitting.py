@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
@@ -92,11 +93,12 @@ def fit_choices(
     >>> fit_choices("LLRRLLRRLLRR", [1, -1] * 6).alpha > 0.5
     True
     """
+    rewards = (int(r) if isinstance(r, bool | np.bool_) else r for r in rewards)
     choices, paid = list(choices), [number("A reward", r, -1e9, 1e9) for r in rewards]
     if len(choices) != len(paid):
         raise ValueError(f"There are {len(choices)} choices, but {len(paid)} rewards.")
     whole("The number of trials", len(choices), 2, MOST_TRIALS)
-    if any(choice is None or choice != choice for choice in choices):
+    if pd.Series(choices).isna().any():
         raise ValueError("Some choices are missing. Leave those trials out.")
     numbers = {name: a for a, name in enumerate(dict.fromkeys(choices))}
     least = max(2, len(numbers))

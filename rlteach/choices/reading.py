@@ -56,6 +56,8 @@ def _table(path: Path, *wanted: str) -> tuple[list[str], list[Row]]:
     """The first row that has the wanted headings, and those below it. Above may be a title."""
     if path.stat().st_size > LARGEST_FILE:
         raise ValueError(f"{path.name} is larger than the limit of {LARGEST_FILE // 10**6} MB.")
+    if not path.stat().st_size:
+        raise ValueError(f"{path.name} is empty.")
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if "\0" in text:
         raise ValueError(f"{path.name} is not text. In the spreadsheet, choose Save As, and CSV.")
