@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN = .venv/bin
 READY = .venv/installed
 OLD_LAB ?= $(HOME)/.cache/rlteach/jupyterlab-4.4
-QUICK = rlteach notebooks/02-direct-estimation.ipynb tests/test_worlds.py tests/test_course.py
+QUICK = rlteach notebooks/02-direct-estimation.ipynb tests/test_course.py tests/test_pictures.py \
+	tests/test_worlds.py
 
 .PHONY: lab test test-quick test-binder test-old-numba lint bench notebooks animation pictures
 

@@ -17,19 +17,19 @@ def name_of(program: Program) -> str:
 @cache
 def is_kept(name: str) -> bool:
     """Whether an earlier kernel compiled this."""
-    return any(_folder().glob(f"*.{name}-*.nbc"))
+    return any(folder().glob(f"*.{name}-*.nbc"))
 
 
 def forget_oldest() -> None:
     with suppress(FileNotFoundError):  # another kernel is doing the same
-        kept = sorted(_folder().glob("*.learner_*.nbi"), key=lambda index: index.lstat().st_mtime)
+        kept = sorted(folder().glob("*.learner_*.nbi"), key=lambda index: index.lstat().st_mtime)
         for index in kept[:-MOST_KEPT]:
-            for file in _folder().glob(f"{index.stem}.*"):
+            for file in folder().glob(f"{index.stem}.*"):
                 file.unlink()
 
 
 @cache
-def _folder() -> Path:
+def folder() -> Path:
     """Numba chooses one for each folder of source files."""
     import numba
 

@@ -61,17 +61,15 @@ def run(notebook: str) -> None:
 def _stamps(notebooks: list[Path]) -> dict[Path, Path]:
     """For each, a file in the cache whose name changes with anything that makes the cache stale."""
     import numba
-    from numba.core.caching import FunctionCache
     from numba.core.registry import cpu_target
 
-    from rlteach.compiler.pipeline import build
+    from rlteach.compiler import disk
 
-    cache = Path(FunctionCache(build).cache_path)
     edits = [path.stat().st_mtime for path in sorted(files.PACKAGE.rglob("*.py"))]
     processor = cpu_target.target_context.codegen().magic_tuple()
     setting = repr((edits, processor, numba.__version__, sys.version)).encode()
     names = {x: hashlib.sha256(setting + x.read_bytes()).hexdigest()[:16] for x in notebooks}
-    return {path: cache / f"{name}.warm" for path, name in names.items()}
+    return {path: disk.folder() / f"{name}.warm" for path, name in names.items()}
 
 
 def _give_way() -> None:
