@@ -8,7 +8,7 @@ from rlteach.backgammon.vectors import Sparse
 
 PER_SIDE = 24 * 4 + 2
 N_RAW = 2 * PER_SIDE + 1
-MOST_ACTIVE = 2 * (CHECKERS + 2 + N_HAND_MADE) + 1  # a checker switches on at most one input
+MOST_ACTIVE = 2 * (CHECKERS + 2 + N_HAND_MADE) + 4  # a checker switches on at most one input
 
 
 def n_inputs(hand_made: bool) -> int:
@@ -22,10 +22,11 @@ def encode(position: Position, hand_made: bool) -> Sparse:
     for side in range(2):
         first = side * PER_SIDE
         for point in range(24):
-            n = position[side, point + 1]
-            for unit in range(min(n, 4)):  # at least 1, at least 2, at least 3, and the rest
-                which[k], values[k] = first + 4 * point + unit, 1.0 if unit < 3 else (n - 3) / 2
-                k += 1
+            if n := position[side, point + 1]:
+                for unit in range(4):  # at least 1, at least 2, at least 3, and the rest
+                    which[k + unit] = first + 4 * point + unit
+                    values[k + unit] = 1.0 if unit < 3 else (n - 3) / 2
+                k += min(n, 4)  # only these are switched on
         which[k], values[k] = first + 96, position[side, BAR] / 2
         which[k + 1], values[k + 1] = first + 97, position[side, OFF] / CHECKERS
         k += 2
