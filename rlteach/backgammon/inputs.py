@@ -22,7 +22,8 @@ def encode(position: Position, hand_made: bool) -> Sparse:
     for side in range(2):
         first = side * PER_SIDE
         for point in range(24):
-            if n := position[side, point + 1]:
+            n = position[side, point + 1]
+            if n > 0:
                 for unit in range(4):  # at least 1, at least 2, at least 3, and the rest
                     which[k + unit] = first + 4 * point + unit
                     values[k + unit] = 1.0 if unit < 3 else (n - 3) / 2

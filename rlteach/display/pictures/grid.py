@@ -146,8 +146,9 @@ class Grid(Panel):
         elif overlay.Q is not None and not has_Q_numbers and floor.any():
             remarks.append(_colour_key("Q", overlay.Q[floor][self.world.available[floor]], False))
         remark = "; ".join(remarks)
-        room = ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi + 0.3
-        above = (0, self.margins[3] - 0.41), remark, min(8, room / (labels.width(remark, 1) or 1))
+        inches = ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi + 0.3
+        size = min(8, inches / (labels.width(remark, 1) or 1))
+        above = (0, self.margins[3] - 0.41), remark, size
         write(ax, *above, color=theme.FAINT, transform=inches_from(ax, 0.5, 1))
 
     def _pieces(self, path: list[int]) -> list[Ints]:
