@@ -3,19 +3,17 @@
 An operation that is not here is refused. A guard that fires has the call made again in Python.
 """
 
-import math
 import operator as op
-import re
 from typing import Any
 
 import numpy as np
-from llvmlite import ir as llvm
 from numba import types
 from numba.core import cgutils, ir
 from numba.np.numpy_support import as_dtype
 
-from rlteach.compiler import elementwise, library, nodes, stand_ins
-from rlteach.compiler.lowering import WORD, RowLower
+from rlteach.compiler import elementwise, library, nodes
+from rlteach.compiler.array_guards import ArrayGuards
+from rlteach.compiler.lowering import WORD
 from rlteach.compiler.numba_types import (
     NUMBERS,
     PRIMITIVES,
@@ -28,9 +26,8 @@ from rlteach.compiler.numba_types import (
     member,
     require_match,
 )
+from rlteach.compiler.number_guards import OVERFLOW
 
-REAL = llvm.DoubleType()
-EXACT = 2**53  # a float holds every whole number below this
 CHECKED = {op.add: "sadd_with_overflow", op.sub: "ssub_with_overflow", op.mul: "smul_with_overflow"}
 DIVISIONS = {op.truediv, op.floordiv, op.mod}
 COMPARISONS = {op.lt, op.le, op.gt, op.ge, op.eq, op.ne}
@@ -62,11 +59,9 @@ PLUMBING = [
     "null",
     "undef",
 ]
-OVERFLOW = "makes a whole number too large for compiled code. Use a float."
-NOT_FINITE = "has no finite result. Keep its argument in range."
 
 
-class GuardedLower(RowLower):
+class GuardedLower(ArrayGuards):
     def lower_inst(self, inst: Any) -> None:
         try:
             if isinstance(inst, ir.SetAttr):
@@ -122,13 +117,8 @@ class GuardedLower(RowLower):
             raise Unsupported(UNLISTED)
         return super().lower_expr(kind, expr)
 
-    def typed(self, var: Any) -> tuple[Any, Any]:
-        return types.unliteral(self.typeof(var.name)), self.loadvar(var.name)
-
     def _is_undefined(self, var: Any) -> bool:
         return isinstance(self.typeof(var.name), type(types.undefined))
-
-    # Numbers
 
     def _binary(self, kind: Any, expr: Any) -> Any:
         fn = expr.fn if expr.op == "binop" else expr.immutable_fn
@@ -167,205 +157,6 @@ class GuardedLower(RowLower):
         if fn in CHECKED and kind == types.float64 and self._may_be_whole(expr):
             self._require_exact(result)
         return result
-
-    def _power(self, kind: Any, expr: Any) -> Any:
-        operands = self.typed(expr.lhs), self.typed(expr.rhs)
-        base, exponent = (
-            self.context.cast(self.builder, x, of, types.float64) for of, x in operands
-        )
-        if maybe_whole := self._may_be_whole(expr):
-            negative = self.builder.fcmp_ordered("<", exponent, REAL(0))
-            self.hand_over_if(
-                negative, "takes a negative power of a whole number. Write 2.0 for 2."
-            )
-        if letter(kind) == "i":
-            return self.call_stand_in(stand_ins.whole_power, *operands)
-        result = self.builder.call(
-            self.module.declare_intrinsic("llvm.pow", [REAL]), [base, exponent]
-        )
-        self._require_finite(result, [base, exponent])
-        if maybe_whole:
-            self._require_exact(result)
-        return self.context.cast(self.builder, result, types.float64, kind)
-
-    def _magnitude(self, x: Any) -> Any:
-        return self.builder.call(self.module.declare_intrinsic("llvm.fabs", [x.type]), [x])
-
-    def _require_finite(self, result: Any, inputs: list[Any]) -> None:
-        """Where C gives inf or NaN, Python may raise. Only a NaN that went in always comes out."""
-        bad = self.builder.fcmp_unordered(">=", self._magnitude(result), result.type(math.inf))
-        for x in inputs:
-            if x.type != WORD:
-                bad = self.builder.and_(bad, self.builder.fcmp_ordered("==", x, x))
-        self.hand_over_if(bad, NOT_FINITE)
-
-    def _require_exact(self, x: Any) -> None:
-        size = self._magnitude(x)
-        large = self.builder.fcmp_ordered(">=", size, REAL(EXACT))
-        finite = self.builder.fcmp_ordered("<", size, REAL(math.inf))
-        self.hand_over_if(self.builder.and_(large, finite), OVERFLOW)
-
-    def _require_small(self, kind: Any, x: Any) -> None:
-        if kind == types.int64:
-            shifted = self.builder.add(x, WORD(EXACT))
-            self.hand_over_if(self.builder.icmp_unsigned(">", shifted, WORD(2 * EXACT)), OVERFLOW)
-
-    def _require_negatable(self, kind: Any, x: Any) -> None:
-        if kind == types.int64:
-            self.hand_over_if(self.builder.icmp_signed("==", x, WORD(-(2**63))), OVERFLOW)
-
-    def _require_convertible(self, kind: Any, x: Any) -> None:
-        if isinstance(kind, types.Float):
-            too_big = self.builder.fcmp_unordered(">=", self._magnitude(x), x.type(2**62))
-            self.hand_over_if(too_big, "rounds a number that is not finite, or is too large.")
-
-    def _require_comparable(self, operands: Any) -> None:
-        tuples = [kind for kind, _ in operands if letter(kind) == "t"]
-        if any(letter(part) != "i" for kind in tuples for part in kind):
-            raise Unsupported("compares tuples that are not all ints. Compare each part.")
-        elements = {getattr(kind, "dtype", kind) for kind, _ in operands}
-        if elements == {types.float32, types.float64}:
-            raise Unsupported("compares a float32 with a float. Convert one of them first.")
-        if any(isinstance(kind, types.Float) for kind in elements):
-            for kind, x in operands:
-                self._require_small(kind, x)
-
-    def _require_fit(self, kind: Any, x: Any, into: Any) -> None:
-        """A variable has one type here. An int may be put in a float's place while it is exact."""
-        into = types.unliteral(into)
-        if isinstance(kind, types.BaseTuple) and isinstance(into, types.BaseTuple):
-            for i, (part, place) in enumerate(zip(kind, into, strict=True)):
-                self._require_fit(types.unliteral(part), self.builder.extract_value(x, i), place)
-        elif (kind, into) == (types.int64, types.float64):
-            self._require_small(kind, x)
-            self.part.build.mixes_ints_and_floats = True
-        elif letter(kind) != letter(into) or (
-            letter(kind) in "bifBIFM" and _family(kind) != _family(into)
-        ):
-            raise Unsupported(
-                f"puts {_name(kind)} in the place of {_name(into)}. {_advice(kind, into)}"
-            )
-
-    def _may_be_whole(self, value: Any, seen: frozenset[str] = frozenset()) -> bool:
-        """Whether something that is a float here could be an int in Python."""
-        if isinstance(value, ir.Var):
-            kind = types.unliteral(self.typeof(value.name))
-            if value.name in seen or kind == types.float32:
-                return False
-            if letter(kind) != "f":
-                return (
-                    bool(getattr(kind, "dtype", None) not in (types.float32, types.float64))
-                    or letter(kind) in "lt"
-                )
-            sources = self.func_ir._definitions[value.name]
-            return any(self._may_be_whole(x, seen | {value.name}) for x in sources)
-        operation = getattr(value, "op", None)
-        if operation in ("binop", "inplace_binop") and value.fn not in (op.truediv, op.itruediv):
-            return self._may_be_whole(value.lhs, seen) and self._may_be_whole(value.rhs, seen)
-        if operation in ("unary", "getitem", "static_getitem", "cast"):
-            return self._may_be_whole(value.value, seen)
-        if operation == "getattr" and isinstance(owner := self.typeof(value.value.name), Known):
-            found = member(owner.node, value.attr)
-            return found.assigned or found.kind is property
-        if operation == "call" and (part := self.callee(value)):
-            return bool(part.may_return_whole)
-        if operation == "call":
-            called = getattr(self.typeof(value.func.name), "typing_key", None)
-            passes_on = (
-                called is abs or called in library.KEEP_WHOLE or isinstance(called, str | tuple)
-            )
-            return passes_on and all(self._may_be_whole(x, seen) for x in value.args)
-        return not isinstance(value, ir.Const) and operation not in ("binop", "inplace_binop")
-
-    # Arrays and lists
-
-    def _require_numpys_dtype(self, kind: Any, fn: Any, operands: list[Any]) -> None:
-        kinds = [types.unliteral(self.typeof(x.name)) for x in operands]
-        samples = [np.ones(1, as_dtype(getattr(x, "dtype", x))) for x in kinds]
-        try:
-            agrees = fn(*samples).dtype.kind == as_dtype(kind.dtype).kind
-        except TypeError:
-            agrees = False
-        if not agrees or (fn is op.pow and letter(kind.dtype) != "f"):
-            raise Unsupported("mixes kinds of array. Make them all arrays of floats.")
-        if fn is not op.truediv:
-            self._note_if_dtype_is_in_doubt(kind, operands)
-
-    def _note_if_dtype_is_in_doubt(self, kind: Any, operands: list[Any]) -> None:
-        if kind.dtype == types.float64 and all(map(self._may_be_whole, operands)):
-            self.part.build.array_in_doubt = self.part.line(self.loc)
-
-    def _in_place(self, fn: Any, expr: Any) -> Any:
-        (kind, array), (other, x) = self.typed(expr.lhs), self.typed(expr.rhs)
-        if not isinstance(kind, types.Array) or not kind.mutable:
-            raise Unsupported(UNLISTED)
-        self._require_numpys_dtype(kind, fn, [expr.lhs, expr.rhs])
-        if not isinstance(other, types.Array):
-            return super().lower_expr(kind, expr)
-        if (
-            elementwise.is_plain(kind)
-            and elementwise.covers(fn, operands := [(kind, array), (other, x)])
-            and other.ndim <= kind.ndim
-        ):
-            made = elementwise.apply(self, fn, operands)
-            elementwise.copy_into(self, (kind, array), made)
-            self.decref(*made)
-            self.incref(kind, array)
-            return array
-        called = self.context.typing_context.resolve_value_type(fn)
-        plain = called.get_call_type(self.context.typing_context, (kind, other), {})
-        result = self.context.get_function(called, plain)(self.builder, (array, x))
-        self.call_stand_in(stand_ins.overwrite, (kind, array), (plain.return_type, result))
-        self.decref(plain.return_type, result)
-        self.incref(kind, array)
-        return array
-
-    def _fancy(self, owner: Any, index: Any, verb: str) -> Any:
-        """The stand-in for an index that is an array. Other indices must be ints and slices."""
-        kind, by = self.typeof(owner.name), types.unliteral(self.typeof(index.name))
-        if letter(kind) in "BIF" and letter(by) in "IB":
-            return getattr(stand_ins, verb if letter(by) == "I" else f"{verb}_where")
-        if letter(kind) + letter(by) == "MI" and kind.ndim == 2 and verb == "take":
-            return stand_ins.take_rows
-        parts = list(by) if isinstance(by, types.BaseTuple) else [by]
-        allowed = "[is]+" if isinstance(kind, types.Array) else "i"
-        if not re.fullmatch(allowed, "".join(map(letter, parts))):
-            raise Unsupported("has an index that is not an int. Use int(), or a loop.")
-        return None
-
-    def _set_item(self, inst: Any) -> None:
-        owner, (kind, x) = self.typeof(inst.target.name), self.typed(inst.value)
-        if not isinstance(owner, types.Array):
-            self._require_fit(kind, x, getattr(owner, "dtype", types.float64))
-        elif letter(kind) not in "bif" and _family(kind) != _family(owner):
-            raise Unsupported(f"stores {_name(kind)} in {_name(owner)}. {WRITE_IT_OUT}")
-        elif owner.dtype == types.int64:
-            self._require_convertible(kind, x)
-        if putter := self._fancy(inst.target, inst.index, "put"):
-            if letter(kind) not in "bif":
-                raise Unsupported(UNLISTED)
-            self.call_stand_in(putter, *map(self.typed, (inst.target, inst.index, inst.value)))
-        elif not self._copy_into_slice(inst):
-            super().lower_inst(inst)
-
-    def _copy_into_slice(self, inst: Any) -> bool:
-        """Numba's own version takes seconds to compile, most of them for its error message."""
-        (kind, array), (by, index), (of, x) = map(self.typed, (inst.target, inst.index, inst.value))
-        if not (isinstance(kind, types.Array) and isinstance(of, types.Array)):
-            return False
-        getitem = self.context.typing_context.resolve_value_type(op.getitem)
-        viewing = getitem.get_call_type(self.context.typing_context, (kind, by), {})
-        if getattr(viewing.return_type, "ndim", 0) != of.ndim:
-            return False
-        index = self.context.cast(self.builder, index, by, viewing.args[1])
-        view = self.context.get_function(getitem, viewing)(self.builder, (array, index))
-        target = viewing.return_type, view
-        if elementwise.is_plain(of) and elementwise.is_plain(target[0]) and kind.mutable:
-            elementwise.copy_into(self, target, (of, x))
-        else:
-            self.call_stand_in(stand_ins.copy_into, target, (of, x))
-        self.decref(viewing.return_type, view)
-        return True
 
     # Attributes and calls
 
@@ -481,20 +272,3 @@ def _require_listed(kind: Any) -> None:
         _require_listed(kind.dtype)
     elif isinstance(kind, types.Number) and letter(kind) == "?":
         raise Unsupported(f"makes a number of the type {kind}. Use an int or a float.")
-
-
-def _family(kind: Any) -> str:
-    return letter(getattr(kind, "dtype", kind))
-
-
-def _name(kind: Any) -> str:
-    names = {"b": "a bool", "i": "a whole number", "f": "a float", "n": "None", "t": "a tuple"}
-    if isinstance(kind, types.Array):
-        return f"an array of {kind.dtype}"
-    return names.get(letter(kind), "a list" if letter(kind) == "l" else "an object")
-
-
-def _advice(kind: Any, into: Any) -> str:
-    if (letter(kind), letter(into)) == ("f", "i"):
-        return "Start it as a float: 0.0, not 0."
-    return "Keep one kind of thing in each variable, converting with int() or float()."
