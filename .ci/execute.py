@@ -17,6 +17,13 @@ def drop_widgets(notebook: nbformat.NotebookNode) -> None:
             cell.outputs = [x for x in cell.outputs if WIDGET_VIEW not in x.get("data", {})]
 
 
+def drop_progress_bars(notebook: nbformat.NotebookNode) -> None:
+    """A finished bar leaves an empty output, and only on a machine that was slow enough."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [x for x in cell.outputs if x.get("data") != {}]
+
+
 def execute(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     where = {"metadata": {"path": path.parent}}
@@ -24,6 +31,7 @@ def execute(path: Path) -> None:
         notebook, store_widget_state=False, record_timing=False, resources=where
     ).execute()
     drop_widgets(notebook)
+    drop_progress_bars(notebook)
     nbformat.write(notebook, path)
 
 

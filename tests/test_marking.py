@@ -151,6 +151,7 @@ def test_checks_are_test_cells_in_nbgrader(tmp_path):
 
     def nbgrader(*arguments):
         places = {"JUPYTER_PATH": str(tmp_path), "JUPYTER_CONFIG_DIR": str(tmp_path)}
+        places["PATH"] = f"{os.path.dirname(NBGRADER)}:{os.environ['PATH']}"  # it runs alembic
         subprocess.run([NBGRADER, *arguments], cwd=tmp_path, env=os.environ | places, check=True)
 
     (kernel := tmp_path / "kernels/python3").mkdir(parents=True)

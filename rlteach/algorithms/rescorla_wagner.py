@@ -10,6 +10,7 @@ def log_likelihood(
 ) -> float:
     """Σ log P(choice), with each choice judged by the values held just before it.
 
+    >>> import numpy as np
     >>> round(log_likelihood(np.array([0]), np.ones(1), np.zeros(2), 0.5, 1.0), 3)
     -0.693
     """

@@ -90,8 +90,8 @@ def fit_choices(
     Choices are any names or numbers. Say how many `arms` there were if some were never chosen.
     Every value starts at `initial`. Give `alpha` to hold it fixed, and fit only the temperature.
 
-    >>> fit_choices("LLRRLLRRLLRR", [1, -1] * 6).alpha > 0.5
-    True
+    >>> fit_choices("LLRLRRRRLRRLLLLLRLLRRRRL", map(int, "100011000101110100011100"))
+    <Fit to 24 choices among 2 arms: α = 0.84, temperature = 0.345>
     """
     rewards = (int(r) if isinstance(r, bool | np.bool_) else r for r in rewards)
     choices, paid = list(choices), [number("A reward", r, -1e9, 1e9) for r in rewards]
