@@ -21,7 +21,8 @@ LINES_PER_FUNCTION = 2**20
 NUMBERS = {float: float, int: int, bool: bool, np.float64: float, np.int64: int, np.bool_: bool}
 # Narrower integers are left out, because they overflow in Python and not in Numba.
 DTYPES = {np.dtype(name): name for name in ("float64", "float32", "int64", "bool")}
-LIBRARY_FOLDERS = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+# NumPy may be installed elsewhere, as by `pip install --user`.
+LIBRARY_FOLDERS = (*map(sysconfig.get_path, ("stdlib", "purelib", "platlib")), *np.__path__)
 LONGEST_TUPLE = 32
 
 
