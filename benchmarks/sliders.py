@@ -74,7 +74,6 @@ def main() -> None:
         baseline = open_notebook("plain.ipynb")
         browser.run_all(baseline)
         for path in NOTEBOOKS:
-            print(path.stem, flush=True)
             copy_solved(path, Path(folder))
             page = open_notebook(path.name)
             browser.run_all(page)
@@ -84,6 +83,9 @@ def main() -> None:
             time.sleep(1)
             for name, ms in time_notebook(page).items():
                 sliders[f"{path.stem[:2]} {name}"] = usual_settings[name], ms
+                print(
+                    path.stem[:2], name, f"{usual_settings[name]:.0f} and {ms:.0f} ms", flush=True
+                )
             browser.command(page, "notebook:shutdown-kernel")
             page.close()
             plain += time_notebook(baseline).values()  # in between, so that it shares any drift

@@ -54,6 +54,8 @@ def test_once_solved_claims_hold_on_another_seed_and_controls_work_at_both_ends(
         runs = {c.runs for panel in lab.picture.panels for c in getattr(panel, "curves", ())}
         fewest = {"09": 3, "13": 10}.get(path.name[:2], 30)
         assert min(runs - {1}, default=30) >= fewest, lab.experiment
+        sliders = [x for x in lab.controls.values() if "Slider" in type(x.widget).__name__]
+        assert not (lab.button and sliders), "Every slider must redraw at once."
         # The buttons of a backgammon game have no ends. test_backgammon_play.py presses them.
         controls = {name: control for name, control in lab.controls.items() if control.ends}
         for name, control in controls.items():
