@@ -18,6 +18,20 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(times)
 
 
+def cpu_ratio(
+    work: Callable[[], object], baseline: Callable[[], object], repeats: int = 7
+) -> float:
+    """The two take turns, so that a machine whose speed drifts slows both alike."""
+
+    def once(timed: Callable[[], object]) -> float:
+        began = time.process_time()
+        timed()
+        return time.process_time() - began
+
+    work(), baseline()
+    return statistics.median(once(work) / once(baseline) for _ in range(repeats))
+
+
 def report(
     what: str, value: float, unit: str, least: float | None = None, most: float | None = None
 ) -> None:

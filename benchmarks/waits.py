@@ -4,14 +4,13 @@ import random
 import subprocess
 import sys
 import time
-import warnings
 from functools import partial
 
 import gymnasium
 import numpy as np
 
 import rlteach as rl
-from benchmarks.report import cpu_seconds, report
+from benchmarks.report import cpu_ratio, cpu_seconds, report
 from tests import maps
 
 EDITED = """
@@ -62,14 +61,13 @@ def stepped() -> None:
     world, agent = rl.from_gymnasium("Blackjack-v1"), rl.QLearning(0.1, rl.EpsilonGreedy(0.1))
     for episodes in (2_000, 20_000):
         work = partial(rl.train, world, agent, episodes)
-        typed, ours = cpu_seconds(partial(typed_loop, episodes)), cpu_seconds(work)
-        report(f"Blackjack, {episodes:,} episodes, to a typed loop", ours / typed, "x", most=1.3)
-        unrecorded = cpu_seconds(partial(work, record_every=episodes))
-        report("    to the same with no recording", ours / unrecorded, "x", most=1.33)
+        ratio = cpu_ratio(work, partial(typed_loop, episodes))
+        report(f"Blackjack, {episodes:,} episodes, to a typed loop", ratio, "x", most=1.3)
+        ratio = cpu_ratio(work, partial(work, record_every=episodes))
+        report("    to the same with no recording", ratio, "x", most=1.33)
 
 
 def in_a_maze() -> None:
-    warnings.simplefilter("ignore", rl.TrainingWarning)  # full sweeps are too slow to reach the end
     maze = rl.GridWorld(maps.maze(100, seed=7), gamma=0.9999)
     policy, each = rl.solve(maze).policy, []
     for agent in (rl.PassiveADP(policy), rl.PrioritisedADP(policy)):
@@ -84,6 +82,8 @@ def main() -> None:
     for agent in (rl.TD(rl.solve(world).policy), rl.QLearning()):
         seconds = cpu_seconds(partial(rl.train, world, agent, 1), repeats=501)
         report(f"one episode of {type(agent).__name__}", 1e3 * seconds, "ms", most=0.5)
+    testbed = partial(rl.train, rl.bandit(10), rl.QLearning(rl.Harmonic(1), rl.UCB()), 1000, 2000)
+    report("the ten-armed testbed, 2,000 runs x 1,000", cpu_seconds(testbed, repeats=3), "s")
     after_an_edit()
     stepped()
     in_a_maze()
