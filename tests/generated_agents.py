@@ -81,7 +81,7 @@ STATEMENTS = [
     "if {b}:\n    x = {f}\nelse:\n    k = {i}",
     "if t < 650 or {b}:\n    y = {f}\nx += y",
     "for j in range(t % 4):\n    k = k * 3 + j\n    x += self.e[j]",
-    "while k < t:\n    k *= 2",
+    "while k < t:\n    k = 2 * abs(k) + 1",
     "x = sum([q * {f} for q in self.Q[s]])",
     "self.e[self.e > {f}] = 0",
 ]
