@@ -10,26 +10,21 @@ MISSED: list[str] = []
 def cpu_seconds(work: Callable[[], object], repeats: int = 5) -> float:
     """The median CPU time of all threads together, after one run to compile and warm up."""
     work()
-    times = []
-    for _ in range(repeats):
-        began = time.process_time()
-        work()
-        times.append(time.process_time() - began)
-    return statistics.median(times)
+    return statistics.median(_timed(work) for _ in range(repeats))
 
 
 def cpu_ratio(
     work: Callable[[], object], baseline: Callable[[], object], repeats: int = 7
 ) -> float:
     """The two take turns, so that a machine whose speed drifts slows both alike."""
-
-    def once(timed: Callable[[], object]) -> float:
-        began = time.process_time()
-        timed()
-        return time.process_time() - began
-
     work(), baseline()
-    return statistics.median(once(work) / once(baseline) for _ in range(repeats))
+    return statistics.median(_timed(work) / _timed(baseline) for _ in range(repeats))
+
+
+def _timed(work: Callable[[], object]) -> float:
+    began = time.process_time()
+    work()
+    return time.process_time() - began
 
 
 def report(

@@ -8,7 +8,8 @@ from rlteach.backgammon.vectors import Sparse
 
 PER_SIDE = 24 * 4 + 2
 N_RAW = 2 * PER_SIDE + 1
-MOST_ACTIVE = 2 * (CHECKERS + 2 + N_HAND_MADE) + 4  # a checker switches on at most one input
+# A checker switches on at most one input. The 4 are the constant, and 3 spare for `encode`.
+MOST_ACTIVE = 2 * (CHECKERS + 2 + N_HAND_MADE) + 4
 
 
 def n_inputs(hand_made: bool) -> int:
