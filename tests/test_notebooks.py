@@ -35,6 +35,7 @@ def test_it_has_labs_exercises_and_working_links(path):
     labs = sum(map(text.count, ["@rl.lab(", "bg.watch(", "bg.play("]))
     assert labs == len(cells(path, "lab")) >= 2
     assert labs == text.count("**Predict first.**") == len(cells(path, "explanation"))
+    assert not [cell.id for cell in cells(path, "explanation") if "\n## " in cell.source]
     assert len(cells(path, "exercise")) == len(cells(path, "hint")) >= 3
     links = set(re.findall(r"\]\((\S+\.ipynb)\)", text))
     assert all((path.parent / link).exists() for link in links)
