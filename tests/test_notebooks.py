@@ -140,6 +140,13 @@ def test_a_map_of_ones_own_does_not_fail_the_claims():
     assert "pays +2" in lab.picture.description
 
 
+def test_a_corridor_or_features_of_ones_own_do_not_fail_the_claims():
+    names = run_notebook(NOTEBOOKS[3], edits={"S  .  .  .  .  .": "S  .  .  .  .  -1"})
+    assert len(names["corridor"].exits) == 2
+    edit = {"(abs(x - 8) + abs(y - 8)) / 14": "max(abs(x - 8), abs(y - 8)) / 7"}
+    assert run_notebook(NOTEBOOKS[8], edits=edit)["distance_to_exit"]((1, 8)) == [1, 1]
+
+
 def test_a_loaded_network_that_is_stopped_early_does_not_fail_the_claims(tmp_path):
     bg.save(bg.train(300, network=bg.Network(hidden=5)), file := tmp_path / "mine.npz")
     edits = {
